@@ -1,0 +1,1 @@
+saxpy = executable('saxpy', 'saxpy.c', dependencies: opencl_dep)

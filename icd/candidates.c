@@ -1,0 +1,197 @@
+#include "candidates.h"
+
+#include "array.h"
+#include "report.h"
+#include "textfile.h"
+
+enum {
+    MOST_LIBRARIES_IN_FILE = 16
+};
+
+struct names {
+    char **items;
+    size_t count;
+};
+
+static void free_candidate(struct candidate *candidate)
+{
+    free(candidate->library);
+    free(candidate->source);
+    free(candidate->name);
+}
+
+void candidates_free(struct candidates *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        free_candidate(&list->items[i]);
+    free(list->items);
+    *list = (struct candidates){0};
+}
+
+/* Takes ownership of `name`. */
+static void add(struct candidates *list, const char *library, const char *source, char *name)
+{
+    struct candidate candidate = {text_copy(library), text_copy(source), name, false};
+    struct candidate *items = array_grow(list->items, list->count, sizeof *items);
+
+    if (items)
+        list->items = items;
+    if (items && candidate.library && candidate.source && name) {
+        items[list->count++] = candidate;
+    } else {
+        report(REPORT_NO_MEMORY, source, library, NULL);
+        free_candidate(&candidate);
+    }
+}
+
+/* "/usr/lib/libpocl.so.2" gives "pocl". */
+static char *library_stem(const char *library)
+{
+    const char *name = text_file_name(library);
+
+    if (text_starts_with(name, "lib") && name[3] && name[3] != '.')
+        name += 3;
+
+    const char *end = strstr(name, ".so");
+    if (!end)
+        end = strrchr(name, '.');
+    return end && end != name ? text_copy_bytes(name, (size_t)(end - name)) : text_copy(name);
+}
+
+static char *file_stem(const char *path)
+{
+    const char *name = text_file_name(path), *end = strrchr(name, '.');
+
+    return end && end != name ? text_copy_bytes(name, (size_t)(end - name)) : text_copy(name);
+}
+
+void candidates_add_library(struct candidates *list, const char *library, const char *source)
+{
+    if (*library)
+        add(list, library, source, library_stem(library));
+    else
+        report(REPORT_NAME_EMPTY, source, NULL, NULL);
+}
+
+/* A path may hold any character, so a line that names a file as it stands is left alone. */
+static const char *library_on(char *line)
+{
+    const char *quoted = textfile_unquote(line);
+
+    if (quoted)
+        return quoted;
+    if (strchr(line, '#') && platform_file_kind(line) == PLATFORM_FILE_MISSING)
+        return textfile_cut_comment(line);
+    return line;
+}
+
+static bool is_among(const char *library, const char *const *others, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (strcmp(library, others[i]) == 0)
+            return true;
+    }
+    return false;
+}
+
+void candidates_add_file(struct candidates *list, const char *path)
+{
+    const char *seen[MOST_LIBRARIES_IN_FILE];
+    struct platform_cause cause;
+    struct textfile file;
+    size_t count = 0;
+
+    if (!textfile_open(&file, path, &cause)) {
+        report(REPORT_FILE_UNREADABLE, path, NULL, cause.text);
+        return;
+    }
+    for (char *line; (line = textfile_next(&file));) {
+        const char *library = library_on(line);
+
+        if (!*library || is_among(library, seen, count))
+            continue;
+        if (count == COUNT_OF(seen)) {
+            report_format(REPORT_FILE_TOO_MANY, path, library, "%zu", count);
+            break;
+        }
+        seen[count++] = library;
+        add(list, library, path, file_stem(path));
+    }
+    if (!count)
+        report(REPORT_FILE_EMPTY, path, NULL, NULL);
+    textfile_close(&file);
+}
+
+static void collect_name(void *context, const char *name)
+{
+    struct names *names = context;
+    char **items = array_grow(names->items, names->count, sizeof *items);
+
+    if (items)
+        names->items = items;
+    if (items && (items[names->count] = text_copy(name)))
+        names->count++;
+    else
+        report(REPORT_NO_MEMORY, NULL, name, NULL);
+}
+
+static int compare_names(const void *one, const void *other)
+{
+    return strcmp(*(char *const *)one, *(char *const *)other);
+}
+
+static void add_entry(struct candidates *list, const char *folder, const char *name,
+                      const char *extension)
+{
+    char *path = text_join(folder, *text_file_name(folder) ? "/" : "", name);
+
+    if (!path)
+        report(REPORT_NO_MEMORY, folder, name, NULL);
+    else if (text_ends_with(name, extension))
+        candidates_add_file(list, path);
+    else
+        report(REPORT_FILE_MISNAMED, path, NULL, extension);
+    free(path);
+}
+
+void candidates_add_folder(struct candidates *list, const char *path, const char *extension)
+{
+    struct platform_cause cause;
+    struct names names = {0};
+
+    report_format(REPORT_SEARCHING, NULL, path, "%s files", extension);
+    if (!platform_folder_list(path, collect_name, &names, &cause)) {
+        bool absent = platform_file_kind(path) == PLATFORM_FILE_MISSING;
+
+        report(absent ? REPORT_FOLDER_ABSENT : REPORT_FOLDER_UNREADABLE, NULL, path, cause.text);
+    }
+    if (names.count)
+        qsort(names.items, names.count, sizeof *names.items, compare_names);
+    for (size_t i = 0; i < names.count; i++) {
+        add_entry(list, path, names.items[i], extension);
+        free(names.items[i]);
+    }
+    free(names.items);
+}
+
+struct platform_library *candidate_open(const struct candidate *candidate)
+{
+    static const enum report_kind kinds[] = {
+        [PLATFORM_LOAD_NOT_FOUND] = REPORT_LIBRARY_MISSING,
+        [PLATFORM_LOAD_DEPENDENCY_MISSING] = REPORT_DEPENDENCY_MISSING,
+        [PLATFORM_LOAD_SYMBOL_MISSING] = REPORT_SYMBOL_MISSING,
+        [PLATFORM_LOAD_WRONG_ARCHITECTURE] = REPORT_WRONG_ARCHITECTURE,
+        [PLATFORM_LOAD_NOT_A_LIBRARY] = REPORT_NOT_A_LIBRARY,
+        [PLATFORM_LOAD_INITIALISATION] = REPORT_INIT_FAILED,
+        [PLATFORM_LOAD_OTHER] = REPORT_LOAD_FAILED,
+    };
+    enum platform_load_fault fault;
+    struct platform_cause cause;
+
+    report(REPORT_LOADING, candidate->source, candidate->library, NULL);
+
+    struct platform_library *library = platform_library_open(candidate->library, &fault, &cause);
+    if (!library)
+        report(kinds[fault], candidate->source, candidate->library, cause.text);
+    return library;
+}

@@ -1,0 +1,18 @@
+/* Decides where to look for drivers and layers, and in what order. Opens no library. */
+#pragma once
+
+#include "candidates.h"
+
+/* Each is NULL when unset. */
+struct discover_options {
+    const char *filenames;   /* OCL_ICD_FILENAMES */
+    const char *vendors;     /* OCL_ICD_VENDORS */
+    const char *vendor_path; /* OPENCL_VENDOR_PATH */
+    const char *layers;      /* OPENCL_LAYERS */
+    const char *layer_path;  /* OPENCL_LAYER_PATH */
+};
+
+void discover_drivers(const struct discover_options *options, struct candidates *list);
+
+/* In the order of loading, so the last is the first to see a call. */
+void discover_layers(const struct discover_options *options, struct candidates *list);

@@ -1,0 +1,69 @@
+#include "order.h"
+
+#include "report.h"
+#include "roster.h"
+
+#include <stdlib.h>
+
+static const cl_device_type ranks[] = {CL_DEVICE_TYPE_GPU, CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_ALL};
+
+struct entry {
+    struct vendor *vendor;
+    size_t position;
+    cl_uint devices[COUNT_OF(ranks)];
+};
+
+static void count_devices(struct entry *entry)
+{
+    const struct vendor *vendor = entry->vendor;
+
+    report(REPORT_ASKING, vendor->driver->source, vendor->driver->library, "devices");
+    roster_enter(vendor->driver);
+    for (size_t i = 0; i < COUNT_OF(ranks); i++) {
+        if (VENDOR_CALL(vendor, clGetDeviceIDs)(vendor->id, ranks[i], 0, NULL,
+                                                &entry->devices[i]) != CL_SUCCESS)
+            entry->devices[i] = 0;
+    }
+    roster_enter(NULL);
+}
+
+static int compare_entries(const void *first, const void *second)
+{
+    const struct entry *one = first, *other = second;
+
+    for (size_t i = 0; i < COUNT_OF(ranks); i++) {
+        if (one->devices[i] != other->devices[i])
+            return one->devices[i] > other->devices[i] ? -1 : 1;
+    }
+    return (one->position > other->position) - (one->position < other->position);
+}
+
+void order_by_devices(void)
+{
+    size_t total, count = 0;
+    struct vendor **vendors = roster_list(&total);
+
+    for (size_t i = 0; i < total; i++)
+        count += !vendors[i]->driver->placed;
+    if (count < 2)
+        return;
+
+    struct entry *entries = calloc(count, sizeof *entries), *next = entries;
+    if (!entries) {
+        report(REPORT_NO_MEMORY, NULL, "ordering the platforms", NULL);
+        return;
+    }
+    for (size_t i = 0; i < total; i++) {
+        if (!vendors[i]->driver->placed) {
+            *next = (struct entry){.vendor = vendors[i], .position = i};
+            count_devices(next++);
+        }
+    }
+    qsort(entries, count, sizeof *entries, compare_entries);
+    next = entries;
+    for (size_t i = 0; i < total; i++) {
+        if (!vendors[i]->driver->placed)
+            vendors[i] = next++->vendor;
+    }
+    free(entries);
+}

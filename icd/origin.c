@@ -1,0 +1,134 @@
+#include "origin.h"
+
+void origin_init(struct origin *origin, struct platform_library *library)
+{
+    *origin = (struct origin){.library = library};
+    if (!platform_image_of(library, &origin->image))
+        origin->image = (struct platform_image){.path = "", .own_name = ""};
+}
+
+void origin_adopt(struct origin *origin, api_fn function)
+{
+    struct platform_image image;
+
+    if (platform_image_at((const void *)function, &image))
+        origin->core_image = image.id;
+}
+
+static bool is_own(const struct origin *origin, const struct platform_image *image)
+{
+    return image->id && (image->id == origin->image.id || image->id == origin->core_image);
+}
+
+static bool lies_in(const void *address, const struct platform_image *image)
+{
+    struct platform_image holder;
+
+    return address && platform_image_at(address, &holder) && holder.id == image->id;
+}
+
+/* Python wheels rename their copy to libOpenCL-<hash>.so. */
+static bool has_loader_name(const struct platform_image *image)
+{
+    const char *name = *image->own_name ? image->own_name : text_file_name(image->path);
+
+    return text_starts_with(name, "libOpenCL.") || text_starts_with(name, "libOpenCL-") ||
+           text_equal_any_case(name, "OpenCL.dll");
+}
+
+/* Asking a loader what it is would start it, and the Khronos one then waits for itself. Drivers
+ * that go by a loader's name, as Mali's and clvk do, export the ICD handshake. */
+static bool is_loader(const struct platform_image *image)
+{
+    enum platform_load_fault fault;
+    struct platform_cause cause;
+
+    if (!has_loader_name(image))
+        return false;
+
+    struct platform_library *library = platform_library_open(image->path, &fault, &cause);
+    return !library || !lies_in(platform_library_symbol(library, "clIcdGetPlatformIDsKHR"), image);
+}
+
+bool origin_is_loader(const struct origin *origin)
+{
+    return platform_is_this_library(origin->image.id) || is_loader(&origin->image);
+}
+
+static bool is_api_name(const char *name)
+{
+    for (size_t slot = 0; name && slot < API_SLOT_COUNT; slot++) {
+        if (strcmp(name, api_functions[slot].name) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* For code outside the library: the name by which it leads back, or NULL if it does not. Tables
+ * reuse functions, as clRetainDevice for clRetainDeviceEXT, so that may not be the slot's name. */
+static const char *leads_back_as(const struct origin *origin, const char *name, const void *address,
+                                 const struct platform_image *image)
+{
+    bool in_loader = platform_is_this_library(address) || is_loader(image);
+
+    if (!in_loader && address == platform_library_symbol(origin->library, name))
+        return NULL;
+    if (address == platform_global_symbol(name))
+        return name;
+    if (!in_loader && !image->is_program)
+        return NULL;
+
+    const char *symbol = platform_symbol_at(address);
+    if (is_api_name(symbol))
+        return symbol;
+    return in_loader ? name : NULL;
+}
+
+static enum origin_verdict substitute(const struct origin *origin, const char *name,
+                                      api_fn *function)
+{
+    void *own = platform_library_symbol(origin->library, name);
+    struct platform_image image;
+
+    if (!own || !platform_image_at(own, &image) || !is_own(origin, &image) || !image.part_is_code)
+        return ORIGIN_LEADS_BACK;
+    *function = (api_fn)own;
+    return ORIGIN_SUBSTITUTED;
+}
+
+enum origin_verdict origin_judge(struct origin *origin, const char *name, api_fn *function)
+{
+    static const enum origin_verdict outside_images[] = {
+        [PLATFORM_NO] = ORIGIN_NOT_CODE,
+        [PLATFORM_YES] = ORIGIN_USABLE,
+        [PLATFORM_UNKNOWN] = ORIGIN_UNSURE,
+    };
+    const void *address = (const void *)*function;
+    struct platform_image image;
+
+    if (!address)
+        return ORIGIN_NULL;
+    if ((uintptr_t)address >= origin->code_start && (uintptr_t)address < origin->code_end)
+        return ORIGIN_USABLE;
+    if (!platform_image_at(address, &image))
+        return outside_images[platform_is_code(address)];
+    if (!image.part_is_code)
+        return ORIGIN_NOT_CODE;
+    if (is_own(origin, &image)) {
+        origin->code_start = image.part_start;
+        origin->code_end = image.part_end;
+        return ORIGIN_USABLE;
+    }
+    name = leads_back_as(origin, name, address, &image);
+    return name ? substitute(origin, name, function) : ORIGIN_USABLE;
+}
+
+api_fn origin_accept(struct origin *origin, const char *name, api_fn function)
+{
+    return origin_judge(origin, name, &function) <= ORIGIN_SUBSTITUTED ? function : NULL;
+}
+
+api_fn origin_export(struct origin *origin, const char *name)
+{
+    return origin_accept(origin, name, (api_fn)platform_library_symbol(origin->library, name));
+}

@@ -1,0 +1,75 @@
+#include "report.h"
+
+static const struct wording {
+    enum report_level level;
+    const char *message;
+    const char *remedy;
+} wordings[] = {
+#define REPORT(kind, level, message, remedy) {REPORT_##level, message, remedy},
+#include "reports.def"
+#undef REPORT
+};
+
+static report_listener *current_listener;
+static enum report_level current_level;
+
+void report_listen(enum report_level level, report_listener *listener)
+{
+    current_level = level;
+    current_listener = listener;
+}
+
+bool report_wants(enum report_level level)
+{
+    return current_listener && level <= current_level;
+}
+
+bool report(enum report_kind kind, const char *where, const char *what, const char *cause)
+{
+    if (report_wants(wordings[kind].level))
+        current_listener(&(struct report){kind, wordings[kind].level, where, what, cause});
+    return false;
+}
+
+bool report_format(enum report_kind kind, const char *where, const char *what, const char *format,
+                   ...)
+{
+    char cause[1024];
+    struct text text = TEXT_IN(cause);
+    va_list args;
+
+    if (!report_wants(wordings[kind].level))
+        return false;
+    va_start(args, format);
+    text_add_vformat(&text, format, args);
+    va_end(args);
+    return report(kind, where, what, text_string(&text));
+}
+
+static void expand(const char *pattern, const struct report *record, struct text *text)
+{
+    for (; *pattern; pattern++) {
+        if (pattern[0] == '%' && (pattern[1] == 'w' || pattern[1] == 'c')) {
+            const char *field = *++pattern == 'w' ? record->what : record->cause;
+
+            text_add_escaped(text, field ? field : "");
+        } else {
+            text_add_char(text, *pattern);
+        }
+    }
+}
+
+void report_describe(const struct report *record, struct text *text)
+{
+    const struct wording *wording = &wordings[record->kind];
+
+    if (record->where) {
+        text_add_escaped(text, record->where);
+        text_add(text, ": ");
+    }
+    expand(wording->message, record, text);
+    if (*wording->remedy) {
+        text_add(text, ". ");
+        expand(wording->remedy, record, text);
+    }
+}

@@ -1,0 +1,40 @@
+/* Records of what the library did and why, worded in reports.def and handed to one listener. */
+#pragma once
+
+#include "text.h"
+
+enum report_level {
+    REPORT_ALWAYS, /* a mistake in what the user asked for, told even with the log off */
+    REPORT_WARN,
+    REPORT_INFO,
+    REPORT_DEBUG,
+};
+
+enum report_kind {
+#define REPORT(kind, level, message, remedy) REPORT_##kind,
+#include "reports.def"
+#undef REPORT
+};
+
+/* Any string may be NULL. All last only as long as the listener's call. */
+struct report {
+    enum report_kind kind;
+    enum report_level level;
+    const char *where; /* the file, variable or driver that led here */
+    const char *what;
+    const char *cause;
+};
+
+typedef void report_listener(const struct report *record);
+
+/* Call before other threads can report. */
+void report_listen(enum report_level level, report_listener *listener);
+bool report_wants(enum report_level level);
+
+/* These return false, so that a step can report its failure and return in one statement. */
+bool report(enum report_kind kind, const char *where, const char *what, const char *cause);
+bool report_format(enum report_kind kind, const char *where, const char *what, const char *format,
+                   ...) COMPILER_PRINTF(4, 5);
+
+/* The record as "where: message. Remedy", safe for a terminal. */
+void report_describe(const struct report *record, struct text *text);

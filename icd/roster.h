@@ -1,0 +1,23 @@
+/* The list of platforms, and the way from a handle to its platform. Only the starting thread
+ * changes it, and no other reads it until start-up is over. */
+#pragma once
+
+#include "vendor.h"
+
+void roster_add(struct vendor *vendor);
+
+/* The platforms in the order that programs see. */
+struct vendor **roster_list(size_t *count);
+
+/* NULL if this is not a listed platform. Does not read the handle. */
+struct vendor *roster_find(cl_platform_id id);
+
+/* The platform whose table or dispatch data a handle carries, or NULL if neither is known. */
+struct vendor *roster_owner(const void *handle);
+
+/* Notes which driver's code the starting thread is about to run, or NULL for none. */
+void roster_enter(const struct driver *driver);
+
+/* For a child forked during start-up, whose roster may be half changed: lists again the platforms
+ * that were complete, less those of the driver that was running and may hold its own locks. */
+void roster_salvage(void);

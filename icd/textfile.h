@@ -1,0 +1,30 @@
+/* Reads small text files line by line, however an editor or installer saved them. */
+#pragma once
+
+#include "platform.h"
+
+enum {
+    TEXTFILE_LIMIT = 64 * 1024
+};
+
+struct textfile {
+    char *text;
+    char *next;
+    unsigned line; /* the number of the line last returned */
+};
+
+bool textfile_open(struct textfile *file, const char *path, struct platform_cause *cause);
+void textfile_close(struct textfile *file);
+
+/* The next line that is neither blank nor a comment, trimmed, or NULL. The caller may change it,
+ * and it lasts until the file is closed. */
+char *textfile_next(struct textfile *file);
+
+/* Removes surrounding blanks, in place. */
+char *textfile_trim(char *string);
+
+/* If only blanks and a comment surround a quoted string, its contents; otherwise NULL. In place. */
+char *textfile_unquote(char *string);
+
+/* Removes a comment that follows a blank, in place. */
+char *textfile_cut_comment(char *string);

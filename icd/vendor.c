@@ -1,0 +1,159 @@
+#include "vendor.h"
+
+#include "driver.h"
+#include "report.h"
+#include "slots.h"
+#include "version.h"
+
+#include <stdlib.h>
+
+enum {
+    LONGEST_INFO = 1 << 20
+};
+
+struct vendor vendor_pool[VENDOR_POOL_SIZE];
+static size_t pool_used;
+
+struct icd2_functions {
+    api_icd2_address_fn address_of;
+    api_icd2_set_data_fn set_data;
+};
+
+static bool refuse(const struct driver *driver, const char *reason)
+{
+    return report(REPORT_PLATFORM_BROKEN, driver->source, driver->library, reason);
+}
+
+static bool can_read(const void *address, size_t size)
+{
+    return address && platform_readable(address, size) == size;
+}
+
+static bool find_table(struct vendor *vendor)
+{
+    if (!vendor->id)
+        return refuse(vendor->driver, "it is NULL");
+    if (!can_read(vendor->id, sizeof(void *)))
+        return refuse(vendor->driver, "its handle is not a readable address");
+    vendor->dispatch = ((const struct api_object *)vendor->id)->dispatch;
+    if (!can_read(vendor->dispatch, 2 * sizeof(api_fn)))
+        return refuse(vendor->driver, "it has no dispatch table");
+    return true;
+}
+
+static bool find_icd2(struct vendor *vendor, struct driver *driver, struct icd2_functions *icd2)
+{
+    bool second_tag = slots_readable(vendor->dispatch) > API_clUnloadCompiler &&
+                      (uintptr_t)slots_peek(vendor->dispatch, API_clUnloadCompiler) == API_ICD2_TAG;
+
+    vendor->is_icd2 = api_is_icd2(vendor->dispatch);
+    if (vendor->is_icd2 != second_tag)
+        return refuse(driver, "only one of its two ICD 2 tags is set");
+    if (!vendor->is_icd2)
+        return true;
+    icd2->address_of =
+        (api_icd2_address_fn)driver_find(driver, "clIcdGetFunctionAddressForPlatformKHR");
+    icd2->set_data = (api_icd2_set_data_fn)driver_find(driver, "clIcdSetPlatformDispatchDataKHR");
+    if (!icd2->address_of)
+        return refuse(driver, "it is tagged ICD 2 but lacks clIcdGetFunctionAddressForPlatformKHR");
+    if (!icd2->set_data)
+        return refuse(driver, "it is tagged ICD 2 but lacks clIcdSetPlatformDispatchDataKHR");
+    return true;
+}
+
+static api_clGetPlatformInfo find_info(const struct vendor *vendor, struct driver *driver,
+                                       const struct icd2_functions *icd2)
+{
+    const char *name = "clGetPlatformInfo";
+    api_fn info = icd2->address_of ? (api_fn)icd2->address_of(vendor->id, name)
+                                   : vendor->dispatch->slot[API_clGetPlatformInfo];
+
+    info = origin_accept(&driver->origin, name, info);
+    if (!info)
+        info = driver_find(driver, name);
+    if (!info)
+        refuse(driver, "it has no clGetPlatformInfo");
+    return (api_clGetPlatformInfo)info;
+}
+
+/* NULL if the query fails. Not every driver counts or writes the final zero. */
+static char *query_text(const struct vendor *vendor, api_clGetPlatformInfo info,
+                        cl_platform_info what)
+{
+    size_t size = 0;
+
+    if (info(vendor->id, what, 0, NULL, &size) != CL_SUCCESS || size > LONGEST_INFO)
+        return NULL;
+
+    char *text = calloc(size + 2, 1);
+    if (!text) {
+        report(REPORT_NO_MEMORY, vendor->driver->source, "a platform's description", NULL);
+    } else if (info(vendor->id, what, size + 1, text, NULL) != CL_SUCCESS) {
+        free(text);
+        text = NULL;
+    }
+    return text;
+}
+
+static void describe(struct vendor *vendor, api_clGetPlatformInfo info, bool assume_icd)
+{
+    const struct driver *driver = vendor->driver;
+
+    vendor->name = query_text(vendor, info, CL_PLATFORM_NAME);
+    vendor->suffix = query_text(vendor, info, CL_PLATFORM_ICD_SUFFIX_KHR);
+    vendor->version_text = query_text(vendor, info, CL_PLATFORM_VERSION);
+    vendor->version = version_parse(vendor->version_text);
+    if (!vendor->version) {
+        report(REPORT_VERSION_UNREADABLE, driver->source, driver->library, vendor->version_text);
+        vendor->version = 100;
+    }
+    if (!vendor->suffix)
+        report(REPORT_NO_SUFFIX, driver->source, driver->library, NULL);
+    if (!assume_icd && report_wants(REPORT_WARN)) {
+        char *extensions = query_text(vendor, info, CL_PLATFORM_EXTENSIONS);
+
+        if (!extensions || !strstr(extensions, "cl_khr_icd"))
+            report(REPORT_NO_ICD_EXTENSION, driver->source, driver->library, NULL);
+        free(extensions);
+    }
+}
+
+static struct vendor *allocate(const struct vendor *draft)
+{
+    bool pooled = draft->is_icd2 && pool_used < VENDOR_POOL_SIZE;
+    struct vendor *vendor = pooled ? &vendor_pool[pool_used++] : malloc(sizeof *vendor);
+
+    if (vendor)
+        memcpy(vendor, draft, sizeof *vendor);
+    else
+        report(REPORT_NO_MEMORY, draft->driver->source, draft->driver->library, NULL);
+    return vendor;
+}
+
+static bool hand_over(struct vendor *vendor, api_icd2_set_data_fn set_data)
+{
+    vendor->earlier_data = ((const struct api_object *)vendor->id)->dispatch_data;
+
+    cl_int status = set_data(vendor->id, vendor);
+    return status == CL_SUCCESS ||
+           report_format(REPORT_PLATFORM_BROKEN, vendor->driver->source, vendor->driver->library,
+                         "clIcdSetPlatformDispatchDataKHR returned %d", (int)status);
+}
+
+struct vendor *vendor_create(struct driver *driver, cl_platform_id id, bool strict, bool assume_icd)
+{
+    struct vendor draft = {.id = id, .driver = driver};
+    struct icd2_functions icd2 = {0};
+
+    if (!find_table(&draft) || !find_icd2(&draft, driver, &icd2))
+        return NULL;
+
+    api_clGetPlatformInfo info = find_info(&draft, driver, &icd2);
+    struct vendor *vendor = info ? allocate(&draft) : NULL;
+    if (!vendor)
+        return NULL;
+
+    describe(vendor, info, assume_icd);
+    slots_judge(vendor, &driver->origin, icd2.address_of, info, strict);
+    return !icd2.set_data || hand_over(vendor, icd2.set_data) ? vendor : NULL;
+}

@@ -1,0 +1,85 @@
+/* The record of one OpenCL platform, and of the driver library that offers it. Records never move,
+ * and once listed they are never freed. */
+#pragma once
+
+#include "api.h"
+#include "origin.h"
+
+#include <stdatomic.h>
+
+struct driver {
+    char *tag;     /* its registration's name, made unique */
+    char *library; /* as it was registered */
+    char *source;
+    bool placed; /* the user gave its position */
+    struct origin origin;
+    api_clGetExtensionFunctionAddress address_of; /* may be NULL */
+    unsigned namesakes;                           /* later drivers that wanted this tag */
+};
+
+enum vendor_slot {
+    VENDOR_SLOT_USABLE,
+    VENDOR_SLOT_SUBSTITUTED,
+    /* From here on, the function is stubbed. */
+    VENDOR_SLOT_NULL,
+    VENDOR_SLOT_PAST_END,
+    VENDOR_SLOT_NOT_CODE,
+    VENDOR_SLOT_LEADS_BACK,
+    VENDOR_SLOT_TOO_NEW,
+    VENDOR_SLOT_STATES
+};
+
+struct vendor {
+    /* A callable function for every slot. It comes first because an ICD 2 platform gets this record
+     * as its dispatch data, and another loader in the process will read that as a table. */
+    struct api_table table;
+    unsigned char slots[API_SLOT_COUNT]; /* enum vendor_slot */
+    atomic_bool stub_reported[API_SLOT_COUNT];
+
+    cl_platform_id id;
+    const struct driver *driver;
+    const struct api_table *dispatch;
+    bool is_icd2;
+    const void *earlier_data; /* the dispatch data that another loader had set */
+
+    int version; /* 120 is OpenCL 1.2 */
+    char *name, *version_text, *suffix;
+
+    _Atomic(struct vendor *) next_admitted;
+};
+
+/* Functions that return CL_INVALID_OPERATION. */
+extern const struct api_table vendor_stubs;
+
+/* The first ICD 2 records lie side by side, so that a range check shows dispatch data to be ours. */
+enum {
+    VENDOR_POOL_SIZE = 32
+};
+extern struct vendor vendor_pool[VENDOR_POOL_SIZE] COMPILER_HIDDEN;
+
+/* Learns about a platform and judges its slots. NULL, with the reason reported, if it is unfit. */
+struct vendor *vendor_create(struct driver *driver, cl_platform_id id, bool strict,
+                             bool assume_icd);
+
+/* What serves `slot`: never NULL, and a stub if the driver has nothing. A version 1 table is read
+ * afresh, for the sake of tools that patch it and drivers that fill it in late. */
+static inline api_fn vendor_function(const struct vendor *vendor, enum api_slot slot)
+{
+    bool is_live = vendor->slots[slot] == VENDOR_SLOT_USABLE ||
+                   (vendor->slots[slot] == VENDOR_SLOT_NULL &&
+                    api_functions[slot].table_version <= vendor->version);
+
+    if (is_live && !vendor->is_icd2) {
+        api_fn function = vendor->dispatch->slot[slot];
+
+        return function ? function : vendor_stubs.slot[slot];
+    }
+    return vendor->table.slot[slot];
+}
+
+#define VENDOR_CALL(vendor, name) ((api_##name)vendor_function(vendor, API_##name))
+
+static inline bool vendor_has(const struct vendor *vendor, enum api_slot slot)
+{
+    return vendor_function(vendor, slot) != vendor_stubs.slot[slot];
+}

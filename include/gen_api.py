@@ -1,0 +1,55 @@
+"""Generates the API's declarations, its facts at run time, and the ELF version script."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from apitable import Function, generate
+
+
+def version_number(version: str | None) -> int:
+    major, minor = (version or "1.0").split(".")
+    return int(major) * 100 + int(minor) * 10
+
+
+def slots_header(functions: list[Function]) -> Iterator[str]:
+    yield "#pragma once\nenum api_slot {"
+    yield from (f"    API_{f.name}," for f in functions)
+    yield "    API_SLOT_COUNT\n};"
+    for f in functions:
+        yield f"typedef {f.returns} (CL_API_CALL *api_{f.name})({f.param_list});"
+
+
+def facts(functions: list[Function]) -> Iterator[str]:
+    yield '#include "api.h"\n#include <CL/cl_icd.h>\n#include <stddef.h>'
+    yield "const struct api_function api_functions[API_SLOT_COUNT] = {"
+    for f in functions:
+        # A driver's table reaches at least to the last core function of its version.
+        core = next(g for g in functions[f.slot :] if not g.is_extension)
+        versions = f"{version_number(f.version)}, {version_number(core.version)}"
+        yield f'    {{"{f.name}", {versions}, {int(f.is_extension)}, {int(f.by_hand)}}},'
+    yield "};"
+    for f in functions:
+        if f.version:
+            yield (
+                f"_Static_assert(_Generic(&{f.name}, api_{f.name}: 1, default: 0),"
+                f' "api.txt and the OpenCL headers disagree on the type of {f.name}");'
+            )
+        yield f"#ifdef CL_VERSION_{(f.version or '1.0').replace('.', '_')}"
+        yield (
+            f"_Static_assert(offsetof(cl_icd_dispatch, {f.name}) == {f.slot} * sizeof(void *),"
+            f' "api.txt and cl_icd.h disagree on the slot of {f.name}");\n#endif'
+        )
+
+
+def version_script(functions: list[Function]) -> Iterator[str]:
+    parent = ""
+    for version in sorted({f.version for f in functions if f.version}):
+        yield f"OPENCL_{version} {{\n  global:"
+        yield from (f"    {f.name};" for f in functions if f.version == version)
+        yield f"}} {parent};" if parent else "  local: *;\n};"
+        parent = f"OPENCL_{version}"
+
+
+if __name__ == "__main__":
+    generate({"api_slots.h": slots_header, "api.c": facts, "exports.map": version_script})

@@ -1,0 +1,101 @@
+#include "address.h"
+
+#include "exports.h"
+#include "roster.h"
+#include "route.h"
+
+static cl_int CL_API_CALL get_loader_info(cl_uint name, size_t size, void *value, size_t *size_ret)
+{
+    static const char *const answers[] = {
+        [API_LOADER_OCL_VERSION] = "OpenCL 3.1",
+        [API_LOADER_VERSION] = CLSHIM_VERSION,
+        [API_LOADER_NAME] = "clshim",
+        [API_LOADER_VENDOR] = "The clshim project",
+    };
+
+    if (name >= COUNT_OF(answers) || !answers[name])
+        return CL_INVALID_VALUE;
+
+    size_t needed = strlen(answers[name]) + 1;
+    if (value && size < needed)
+        return CL_INVALID_VALUE;
+    if (value)
+        memcpy(value, answers[name], needed);
+    if (size_ret)
+        *size_ret = needed;
+    return CL_SUCCESS;
+}
+
+/* Whether the loader settles this name itself. A program that got the ICD 2 set-up functions could
+ * redirect every later call, so those are refused. */
+static bool answer_in_loader(const char *name, struct address *address)
+{
+    *address = (struct address){NULL, NULL};
+    if (!name || strcmp(name, "clIcdGetFunctionAddressForPlatformKHR") == 0 ||
+        strcmp(name, "clIcdSetPlatformDispatchDataKHR") == 0)
+        return true;
+    if (strcmp(name, "clGetICDLoaderInfoOCLICD") == 0)
+        address->function = (void *)get_loader_info;
+    for (size_t slot = 0; slot < API_SLOT_COUNT && !address->function; slot++) {
+        if (api_functions[slot].is_extension && strcmp(name, api_functions[slot].name) == 0)
+            address->function = (void *)exports_table.slot[slot];
+    }
+    return address->function != NULL;
+}
+
+static void *ask_plainly(const struct vendor *vendor, const char *name)
+{
+    if (vendor->driver->address_of)
+        return vendor->driver->address_of(name);
+    return VENDOR_CALL(vendor, clGetExtensionFunctionAddress)(name);
+}
+
+/* Suffixes are not unique: rusticl and Clover both use MESA. */
+struct address address_by_suffix(const char *name)
+{
+    size_t count;
+    struct vendor **vendors = roster_list(&count);
+    struct address address;
+
+    if (answer_in_loader(name, &address))
+        return address;
+    for (size_t i = 0; i < count && !address.function; i++) {
+        const char *suffix = vendors[i]->suffix;
+
+        if (suffix && *suffix && text_ends_with(name, suffix))
+            address = (struct address){ask_plainly(vendors[i], name), vendors[i]};
+    }
+    return address;
+}
+
+struct address address_for_platform(cl_platform_id platform, const char *name)
+{
+    const enum api_slot slot = API_clGetExtensionFunctionAddressForPlatform;
+    struct address address;
+
+    platform = route_key_platform(platform).handle;
+    if (answer_in_loader(name, &address) || !platform)
+        return address;
+
+    const struct vendor *vendor = roster_find(platform);
+    if (!vendor)
+        vendor = roster_owner(platform);
+    address.asked = vendor;
+    if (vendor && (vendor->version < api_functions[slot].version || !vendor_has(vendor, slot)))
+        address.function = ask_plainly(vendor, name);
+    if (!address.function)
+        address.function = ((api_clGetExtensionFunctionAddressForPlatform)route_look_up(
+            platform, slot))(platform, name);
+    return address;
+}
+
+void *CL_API_CALL route_clGetExtensionFunctionAddress(const char *func_name)
+{
+    return address_by_suffix(func_name).function;
+}
+
+void *CL_API_CALL route_clGetExtensionFunctionAddressForPlatform(cl_platform_id platform,
+                                                                 const char *func_name)
+{
+    return address_for_platform(platform, func_name).function;
+}

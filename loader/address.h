@@ -1,0 +1,16 @@
+/* The two queries for the address of an extension function. */
+#pragma once
+
+#include "vendor.h"
+
+struct address {
+    void *function;
+    const struct vendor *asked; /* the platform that answered, or NULL if the loader did */
+};
+
+struct address address_by_suffix(const char *name);
+struct address address_for_platform(cl_platform_id platform, const char *name);
+
+void *CL_API_CALL route_clGetExtensionFunctionAddress(const char *func_name);
+void *CL_API_CALL route_clGetExtensionFunctionAddressForPlatform(cl_platform_id platform,
+                                                                 const char *func_name);

@@ -1,0 +1,58 @@
+/* The entry points of functions that route on their first argument, for x86-64 ELF. The C versions
+ * in gen_loader.py do the same, but compilers add a load for the gate and copy stack arguments.
+ *
+ * An aligned load is atomic and ordered on this processor, so the gate needs no more than that. */
+#include "gate_values.h"
+
+#ifdef __CET__
+#include <cet.h>
+#else
+#define _CET_ENDBR
+#endif
+
+/* The low half of the ICD 2 tag. A function at such an address is sorted out by the range check. */
+#define ICD2_TAG_LOW 0x434C3331
+
+.macro entry name, slot, exported
+	.text
+	.p2align 5
+	.globl entry_\name
+	.hidden entry_\name
+	.type entry_\name, @function
+.if \exported
+	.globl \name
+	.type \name, @function
+\name:
+.endif
+entry_\name:
+	.cfi_startproc
+	_CET_ENDBR
+	cmp exports_gates + 8 * \slot(%rip), %rdi
+	jbe 1f
+	mov (%rdi), %rax
+	jmp *8 * \slot(%rax)
+
+1:	jno checked_\name		/* NULL, or a gate other than GATE_ICD2 */
+	mov (%rdi), %rax
+	cmpl $ICD2_TAG_LOW, (%rax)
+	jne 2f
+	mov 8(%rdi), %rax
+	cmp exports_pool_start(%rip), %rax
+	jb checked_\name
+	cmp exports_pool_end(%rip), %rax
+	jae checked_\name
+	jmp *8 * \slot(%rax)
+
+2:	cmpb $0, exports_plain + \slot(%rip)
+	je checked_\name
+	jmp *8 * \slot(%rax)
+	.cfi_endproc
+	.size entry_\name, . - entry_\name
+.if \exported
+	.size \name, . - \name
+.endif
+.endm
+
+#include "entries.h"
+
+	.section .note.GNU-stack, "", @progbits

@@ -1,0 +1,66 @@
+"""Generates the exported functions, and the routing functions at the other end of a call."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from apitable import Function, generate, table
+
+
+def entry_body(f: Function) -> str:
+    checked = f.forward(f"checked_{f.name}({f.args})")
+    if f.routes_on_first:
+        handle = f.params[0].name
+    elif f.route and f.route.startswith("events"):
+        handle = f"{f.route_key}.handle"
+    else:
+        return f"{{\n    {checked}\n}}"
+    direct = f.forward(f.call(f"object->dispatch->slot[API_{f.name}]"))
+    return f"""{{
+    const struct api_object *object = (const struct api_object *){handle};
+    if (exports_may_pass(object, API_{f.name}))
+        {direct}
+    {checked}
+}}"""
+
+
+def entry_points(functions: list[Function]) -> Iterator[str]:
+    yield '#include "exports.h"\n#include "route.h"\n#include "startup.h"'
+    yield "_Atomic uintptr_t exports_gates[API_SLOT_COUNT] = {"
+    yield "    (uintptr_t)GATE_CLOSED,\n" * len(functions) + "};"
+    for f in functions:
+        checked = f.forward(f.call(f"startup_head()->slot[API_{f.name}]"))
+        yield f"COMPILER_HIDDEN COMPILER_NOINLINE {f.head('checked_')};"
+        yield f"{f.head('checked_')}\n{{\n    {checked}\n}}"
+        if f.routes_on_first:
+            yield f"#ifdef EXPORTS_IN_ASSEMBLY\nCOMPILER_HIDDEN {f.head('entry_')};\n#else"
+        yield f"static {f.head('entry_')}\n{entry_body(f)}"
+        if f.version:
+            yield f"COMPILER_EXPORT {f.head()}\n{entry_body(f)}"
+        if f.routes_on_first:
+            yield "#endif"
+    # The exported names may bind to another loader, so the table holds private ones.
+    yield table("const struct api_table exports_table", (f"entry_{f.name}" for f in functions))
+
+
+def assembly_entries(functions: list[Function]) -> Iterator[str]:
+    for f in functions:
+        if f.routes_on_first:
+            yield f"entry {f.name}, {f.slot}, {int(bool(f.version))}"
+
+
+def routes(functions: list[Function]) -> Iterator[str]:
+    yield '#include "address.h"\n#include "route.h"'
+    for f in functions:
+        if f.by_hand:
+            continue
+        yield f"static {f.head('route_')}\n{{\n    struct route_key key = {f.route_key};"
+        yield f"    if (!key.handle)\n        {f.fail('key.error')}"
+        if f.route == "platform(platform)":
+            yield "    platform = key.handle;"
+        yield f"    {f.forward(f.call(f'route_function(key.handle, API_{f.name})'))}\n}}"
+    yield table("const struct api_table route_table", (f"route_{f.name}" for f in functions))
+
+
+if __name__ == "__main__":
+    generate({"entries.c": entry_points, "entries.h": assembly_entries, "routes.c": routes})

@@ -1,0 +1,12 @@
+/* Loads layers (cl_loader_layers), chains them, and stops them at exit. */
+#pragma once
+
+#include "api.h"
+#include "candidates.h"
+
+/* Starts the layers above `bottom`, innermost first. `legacy` prefers clInitLayer and rules out
+ * clDeinitLayer. For the starting thread only. */
+void layers_start(const struct candidates *list, const struct api_table *bottom, bool legacy);
+
+/* The table that calls go to first: that of the layers started so far, or else `bottom`. */
+const struct api_table *layers_head(const struct api_table *bottom);

@@ -1,0 +1,36 @@
+#include "log.h"
+
+#include "report.h"
+#include "sink.h"
+
+static struct sink log_sink, stderr_sink;
+
+static void print(const struct report *record)
+{
+    struct platform_errors errors = platform_errors_save();
+    char line[8192];
+    struct text text = TEXT_IN(line);
+
+    text_add(&text, record->level == REPORT_WARN ? "clshim: warning: " : "clshim: ");
+    report_describe(record, &text);
+    text_end_line(&text);
+    if (record->level == REPORT_ALWAYS)
+        sink_write(&stderr_sink, &text);
+    if (record->level != REPORT_ALWAYS || log_sink.path)
+        sink_write(&log_sink, &text);
+    platform_errors_restore(errors);
+}
+
+void log_start(const struct settings *settings)
+{
+    enum report_level level = (enum report_level)settings->of[SETTING_LOG].number;
+    struct platform_image self;
+
+    sink_open(&stderr_sink, &(struct setting){.number = SETTING_OUTPUT_STDERR});
+    report_listen(level, print);
+    if (level == REPORT_ALWAYS)
+        return;
+    sink_open(&log_sink, &settings->of[SETTING_LOG_FILE]);
+    if (platform_image_at((const void *)log_start, &self))
+        report(REPORT_VERSION, NULL, CLSHIM_VERSION, self.path);
+}

@@ -1,0 +1,131 @@
+#include "route.h"
+
+#include "report.h"
+#include "roster.h"
+#include "slots.h"
+
+static long default_index;
+
+void route_set_default(long index)
+{
+    default_index = index;
+}
+
+struct route_key route_key_platform(cl_platform_id platform)
+{
+    size_t count;
+    struct vendor **vendors = roster_list(&count);
+
+    if (!platform && default_index >= 0 && (size_t)default_index < count)
+        platform = vendors[default_index]->id;
+    return route_key_object(platform, CL_INVALID_PLATFORM);
+}
+
+static const cl_context_properties *platform_property(const cl_context_properties *properties)
+{
+    for (; properties && properties[0]; properties += 2) {
+        if (properties[0] == CL_CONTEXT_PLATFORM)
+            return &properties[1];
+    }
+    return NULL;
+}
+
+/* A platform that is not on our list may have come from a second loader, or be garbage. */
+static bool looks_like_platform(cl_platform_id platform)
+{
+    const struct api_object *object = (const struct api_object *)platform;
+
+    if (roster_find(platform))
+        return true;
+    return platform_readable(object, sizeof *object) == sizeof *object &&
+           slots_readable(object->dispatch) > API_clCreateContextFromType &&
+           !roster_owner(object) &&
+           (api_is_icd2(object->dispatch) ||
+            platform_is_code((const void *)object->dispatch->slot[API_clGetPlatformInfo]) ==
+                PLATFORM_YES);
+}
+
+struct route_key route_key_properties(const cl_context_properties *properties)
+{
+    const cl_context_properties *value = platform_property(properties);
+
+    if (!value)
+        return route_key_platform(NULL);
+
+    cl_platform_id platform = (cl_platform_id)*value;
+    return route_key_object(looks_like_platform(platform) ? platform : NULL, CL_INVALID_PLATFORM);
+}
+
+struct route_key route_key_devices(const cl_context_properties *properties, cl_uint count,
+                                   const cl_device_id *devices)
+{
+    const cl_context_properties *value = platform_property(properties);
+
+    if (value && !looks_like_platform((cl_platform_id)*value))
+        return (struct route_key){NULL, CL_INVALID_PLATFORM};
+    if (!count || !devices)
+        return (struct route_key){NULL, CL_INVALID_VALUE};
+    return route_key_object(devices[0], CL_INVALID_DEVICE);
+}
+
+/* Nothing is known of this table's length, so its slot gets the checks that cost little. */
+static COMPILER_NOINLINE api_fn look_up_unknown(const struct api_object *object, enum api_slot slot)
+{
+    const struct api_table *table =
+        api_is_icd2(object->dispatch) ? object->dispatch_data : object->dispatch;
+    api_fn function = table ? table->slot[slot] : NULL;
+
+    return function && !platform_is_this_library((const void *)function) ? function
+                                                                         : vendor_stubs.slot[slot];
+}
+
+api_fn route_look_up(const void *handle, enum api_slot slot)
+{
+    const struct vendor *vendor = roster_owner(handle);
+
+    return vendor ? vendor_function(vendor, slot) : look_up_unknown(handle, slot);
+}
+
+static COMPILER_NOINLINE void warn_of_stub(const void *handle, enum api_slot slot)
+{
+    if (!report_wants(REPORT_WARN))
+        return;
+
+    struct vendor *vendor = roster_owner(handle);
+    if (!vendor)
+        report(REPORT_STUB_CALLED, NULL, api_functions[slot].name,
+               "the object's table, which belongs to no listed platform, lacks it");
+    else if (!vendor->stub_reported[slot] && !atomic_exchange(&vendor->stub_reported[slot], true))
+        report(REPORT_STUB_CALLED, vendor->driver->tag, api_functions[slot].name,
+               slots_reason((enum vendor_slot)vendor->slots[slot]));
+}
+
+api_fn route_function(const void *handle, enum api_slot slot)
+{
+    api_fn function = route_look_up(handle, slot);
+
+    if (function == vendor_stubs.slot[slot])
+        warn_of_stub(handle, slot);
+    return function;
+}
+
+cl_int CL_API_CALL route_clGetPlatformIDs(cl_uint num_entries, cl_platform_id *platforms,
+                                          cl_uint *num_platforms)
+{
+    size_t count;
+    struct vendor **vendors = roster_list(&count);
+
+    if (platforms ? !num_entries : !num_platforms)
+        return CL_INVALID_VALUE;
+    for (size_t i = 0; platforms && i < count && i < num_entries; i++)
+        platforms[i] = vendors[i]->id;
+    if (num_platforms)
+        *num_platforms = (cl_uint)count;
+    return count ? CL_SUCCESS : CL_PLATFORM_NOT_FOUND_KHR;
+}
+
+/* It names no driver, and is only a hint. */
+cl_int CL_API_CALL route_clUnloadCompiler(void)
+{
+    return CL_SUCCESS;
+}

@@ -1,0 +1,49 @@
+#include "sink.h"
+
+#include "report.h"
+
+static char *expand_path(const char *pattern)
+{
+    char path[4200];
+    struct text text = TEXT_IN(path);
+
+    for (; *pattern; pattern++) {
+        if (pattern[0] == '%' && pattern[1] == 'p') {
+            text_add_format(&text, "%lu", (unsigned long)platform_process_id());
+            pattern++;
+        } else {
+            text_add_char(&text, *pattern);
+        }
+    }
+    return text_copy(text_string(&text));
+}
+
+static void fail(struct sink *sink, const char *path, const char *cause)
+{
+    if (!atomic_exchange(&sink->failed, true) && path)
+        report(REPORT_OUTPUT_FAILED, NULL, path, cause);
+}
+
+bool sink_open(struct sink *sink, const struct setting *setting)
+{
+    struct platform_cause cause = {"memory ran short"};
+
+    if (setting->number != SETTING_OUTPUT_FILE) {
+        sink->output = platform_output_stderr();
+        return true;
+    }
+    sink->path = expand_path(setting->text);
+    sink->output = sink->path ? platform_output_open(sink->path, &cause) : NULL;
+    if (!sink->output)
+        fail(sink, sink->path ? sink->path : setting->text, cause.text);
+    return sink->output != NULL;
+}
+
+void sink_write(struct sink *sink, const struct text *record)
+{
+    struct platform_cause cause;
+
+    if (sink->output && !sink->failed &&
+        !platform_output_write(sink->output, record->data, record->length, &cause))
+        fail(sink, sink->path, cause.text);
+}

@@ -1,0 +1,19 @@
+/* A destination for the log or the trace. One that fails says so once, and then stays silent. */
+#pragma once
+
+#include "platform.h"
+#include "settings.h"
+
+#include <stdatomic.h>
+
+struct sink {
+    struct platform_output *output;
+    char *path; /* NULL for stderr */
+    atomic_bool failed;
+};
+
+/* Opens the file that an OUTPUT setting names, with %p as the process id, or else stderr. */
+bool sink_open(struct sink *sink, const struct setting *setting);
+
+/* Writes one whole record. */
+void sink_write(struct sink *sink, const struct text *record);

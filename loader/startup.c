@@ -1,0 +1,140 @@
+#include "startup.h"
+
+#include "discover.h"
+#include "driver.h"
+#include "exports.h"
+#include "layers.h"
+#include "log.h"
+#include "order.h"
+#include "report.h"
+#include "roster.h"
+#include "route.h"
+#include "trace/trace.h"
+
+_Atomic(const struct api_table *) startup_published;
+
+/* The process in which a thread has taken on start-up. Unlike a lock, this lets a forked child see
+ * that the thread is not among its own. */
+static _Atomic uint32_t starting_process;
+static _Thread_local bool is_starting_thread;
+
+/* What lies below the layers. */
+static const struct api_table *bottom = &route_table;
+
+/* From here on the process has run other people's code, and start-up cannot be repeated. */
+static atomic_bool has_opened_libraries;
+
+static void report_platforms(const struct setting *default_index)
+{
+    size_t count;
+    struct vendor **vendors = roster_list(&count);
+
+    for (size_t i = 0; i < count && report_wants(REPORT_INFO); i++) {
+        const struct vendor *vendor = vendors[i];
+        char digits[24];
+        struct text index = TEXT_IN(digits);
+
+        text_add_format(&index, "%zu", i);
+        report_format(REPORT_PLATFORM_LISTED, NULL, text_string(&index), "[%s] %s, %s, ICD %d, %s",
+                      vendor->driver->tag, vendor->name ? vendor->name : "no name",
+                      vendor->version_text ? vendor->version_text : "no version",
+                      vendor->is_icd2 ? 2 : 1, vendor->driver->origin.image.path);
+    }
+    if (!count)
+        report(REPORT_NONE_LISTED, NULL, NULL, NULL);
+    else if (!route_key_platform(NULL).handle)
+        report_format(REPORT_DEFAULT_MISSING, "OCL_ICD_DEFAULT_PLATFORM", default_index->text,
+                      "%zu", count);
+}
+
+static void start_drivers(const struct settings *settings, const struct discover_options *places)
+{
+    const struct driver_options options = {
+        .strict = settings->of[SETTING_STRICT].number,
+        .assume_icd = settings->of[SETTING_ASSUME_ICD].text != NULL,
+    };
+    struct candidates list = {0};
+
+    discover_drivers(places, &list);
+    route_set_default(settings->of[SETTING_DEFAULT].number);
+    has_opened_libraries = true;
+    for (size_t i = 0; i < list.count; i++)
+        driver_admit(&list.items[i], &options);
+    candidates_free(&list);
+    if (platform_orders_by_devices() && settings->of[SETTING_SORT].number == 0)
+        order_by_devices();
+    report_platforms(&settings->of[SETTING_DEFAULT]);
+}
+
+static void start_layers(const struct settings *settings, const struct discover_options *places)
+{
+    struct candidates list = {0};
+
+    discover_layers(places, &list);
+    layers_start(&list, bottom, settings->of[SETTING_LEGACY_EXIT].number);
+    candidates_free(&list);
+}
+
+static void start(void)
+{
+    struct settings settings;
+
+    settings_read(&settings);
+    log_start(&settings);
+    settings_report(&settings);
+    bottom = trace_start(&settings);
+
+    const struct discover_options places = {
+        .filenames = settings.of[SETTING_FILENAMES].text,
+        .vendors = settings.of[SETTING_VENDORS].text,
+        .vendor_path = settings.of[SETTING_VENDOR_PATH].text,
+        .layers = settings.of[SETTING_LAYER_LIST].text,
+        .layer_path = settings.of[SETTING_LAYER_PATH].text,
+    };
+    start_drivers(&settings, &places);
+    trace_list_drivers();
+    start_layers(&settings, &places);
+    settings_free(&settings);
+}
+
+/* The starting thread did not survive the fork. It may have left locks held in the C library, and
+ * half initialised a library that other drivers share, so nothing more is opened. */
+static void start_in_orphan(void)
+{
+    report(REPORT_FORKED, NULL, NULL, NULL);
+    roster_salvage();
+}
+
+static void start_and_publish(void)
+{
+    is_starting_thread = true;
+    if (has_opened_libraries)
+        start_in_orphan();
+    else
+        start();
+
+    const struct api_table *head = layers_head(bottom);
+    atomic_store_explicit(&startup_published, head, memory_order_release);
+    exports_open_gates(head);
+    is_starting_thread = false;
+}
+
+const struct api_table *startup_run(void)
+{
+    if (is_starting_thread)
+        return bottom;
+
+    struct platform_errors errors = platform_errors_save();
+    int cancel = platform_cancel_defer();
+    uint32_t self = platform_process_id();
+
+    while (!startup_published) {
+        if (atomic_exchange(&starting_process, self) != self)
+            start_and_publish();
+        else
+            platform_sleep_ms(1);
+    }
+    platform_cancel_allow(cancel);
+    platform_errors_restore(errors);
+    return startup_published;
+}

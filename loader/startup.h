@@ -1,0 +1,21 @@
+/* Runs start-up once, on the first call that needs it. */
+#pragma once
+
+#include "api.h"
+#include "compiler.h"
+
+#include <stdatomic.h>
+
+/* NULL until start-up has ended. Storing it publishes everything that start-up wrote. */
+extern _Atomic(const struct api_table *) startup_published COMPILER_HIDDEN;
+
+/* Runs start-up or waits for it. A call from within start-up gets what is known so far. */
+const struct api_table *startup_run(void);
+
+/* The table that a call goes to when it cannot go straight to its driver. */
+static inline const struct api_table *startup_head(void)
+{
+    const struct api_table *head = atomic_load_explicit(&startup_published, memory_order_acquire);
+
+    return COMPILER_LIKELY(head) ? head : startup_run();
+}

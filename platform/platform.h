@@ -1,0 +1,152 @@
+/* Everything that clshim needs from the operating system. Paths and other strings are UTF-8 on
+ * Windows and plain bytes elsewhere. */
+#pragma once
+
+#include "compiler.h"
+#include "text.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef _WIN32
+#define PLATFORM_LIST_SEPARATOR ';'
+#define PLATFORM_FOLDER_SEPARATORS "\\/"
+#else
+#define PLATFORM_LIST_SEPARATOR ':'
+#define PLATFORM_FOLDER_SEPARATORS "/"
+#endif
+
+/* Why something failed, in the system's own words or ours. */
+struct platform_cause {
+    char text[1024];
+};
+
+/* Libraries. One that has been opened is never closed: its code may have registered handlers. */
+
+struct platform_library;
+
+enum platform_load_fault {
+    PLATFORM_LOAD_NOT_FOUND,
+    PLATFORM_LOAD_DEPENDENCY_MISSING, /* the cause is the dependency's name */
+    PLATFORM_LOAD_SYMBOL_MISSING,
+    PLATFORM_LOAD_WRONG_ARCHITECTURE,
+    PLATFORM_LOAD_NOT_A_LIBRARY,
+    PLATFORM_LOAD_INITIALISATION,
+    PLATFORM_LOAD_OTHER,
+};
+
+/* Every name of one library gives the same pointer. */
+struct platform_library *platform_library_open(const char *name, enum platform_load_fault *fault,
+                                               struct platform_cause *cause);
+
+/* May find the symbol in one of the library's dependencies. */
+void *platform_library_symbol(struct platform_library *library, const char *name);
+
+/* What a reference to `name` binds to throughout the process, where the system has such a thing. */
+void *platform_global_symbol(const char *name);
+
+/* Memory */
+
+/* A program or library in memory, and the part of it that holds some address. */
+struct platform_image {
+    const void *id;
+    const char *path;
+    const char *own_name; /* the name that it was linked under, or "" */
+    bool is_program;
+    bool part_is_code;
+    uintptr_t part_start, part_end;
+};
+
+bool platform_image_at(const void *address, struct platform_image *image);
+bool platform_image_of(struct platform_library *library, struct platform_image *image);
+
+/* Whether the address lies in the image that holds this code. Fast. */
+bool platform_is_this_library(const void *address);
+
+/* The exported name that stands for exactly this address, or NULL. Slow. */
+const char *platform_symbol_at(const void *address);
+
+/* How many of `size` bytes can be read without a fault. */
+size_t platform_readable(const void *address, size_t size);
+
+enum platform_answer {
+    PLATFORM_NO,
+    PLATFORM_YES,
+    PLATFORM_UNKNOWN,
+};
+
+/* Slow; meant for addresses outside every image, such as code generated at run time. */
+enum platform_answer platform_is_code(const void *address);
+
+/* Files */
+
+enum platform_file_kind {
+    PLATFORM_FILE_MISSING,
+    PLATFORM_FILE_REGULAR,
+    PLATFORM_FILE_FOLDER,
+    PLATFORM_FILE_OTHER,
+};
+
+enum platform_file_kind platform_file_kind(const char *path);
+
+/* Reads a regular file of at most `limit` bytes; never waits for any other kind. The caller frees
+ * the result. */
+char *platform_file_read(const char *path, size_t limit, size_t *size,
+                         struct platform_cause *cause);
+
+typedef void platform_name_visitor(void *context, const char *name);
+
+bool platform_folder_list(const char *path, platform_name_visitor *visit, void *context,
+                          struct platform_cause *cause);
+
+/* Output. A write is one record: it is appended whole, unbuffered, and raises no signal. */
+
+struct platform_output;
+
+struct platform_output *platform_output_stderr(void);
+
+/* Creates the file for its owner alone, keeps what it holds, and refuses another user's. */
+struct platform_output *platform_output_open(const char *path, struct platform_cause *cause);
+
+bool platform_output_write(struct platform_output *output, const char *data, size_t size,
+                           struct platform_cause *cause);
+
+/* The process and its threads */
+
+/* A copy of a variable for the caller to free; NULL if it is unset or empty. */
+char *platform_variable(const char *name);
+
+/* Whether the process has rights that whoever set its environment may lack. */
+bool platform_is_privileged(void);
+
+uint32_t platform_process_id(void);
+uint32_t platform_thread_id(void);
+uint64_t platform_clock_ns(void);
+void platform_sleep_ms(unsigned milliseconds);
+
+/* The calling thread's error codes, which belong to the host program. */
+struct platform_errors {
+    int c_library;
+    unsigned long system;
+};
+
+struct platform_errors platform_errors_save(void);
+void platform_errors_restore(struct platform_errors errors);
+
+/* Keeps the thread from being cancelled until the result is passed to platform_cancel_allow. */
+int platform_cancel_defer(void);
+void platform_cancel_allow(int previous);
+
+/* Where drivers and layers are registered */
+
+enum platform_register {
+    PLATFORM_DRIVERS,
+    PLATFORM_LAYERS,
+};
+
+/* The folder of .icd or .lay files, or NULL where the system has none. */
+const char *platform_register_folder(enum platform_register which);
+
+/* Whether platforms are ordered by their devices, because the system gives no order itself. */
+bool platform_orders_by_devices(void);

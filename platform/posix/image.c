@@ -1,0 +1,142 @@
+/* Which loaded ELF image an address belongs to. */
+#include "self.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <stdatomic.h>
+#include <sys/auxv.h>
+
+struct search {
+    uintptr_t address;
+    struct platform_image *image;
+};
+
+static const ElfW(Phdr) * segment_at(const struct dl_phdr_info *object, uintptr_t address)
+{
+    for (size_t i = 0; i < object->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
+
+        if (segment->p_type == PT_LOAD &&
+            address - (object->dlpi_addr + segment->p_vaddr) < segment->p_memsz)
+            return segment;
+    }
+    return NULL;
+}
+
+static const char *soname(const struct dl_phdr_info *object, const ElfW(Dyn) * entry)
+{
+    const ElfW(Dyn) *name = NULL;
+    uintptr_t strings = 0;
+
+    for (; entry && entry->d_tag != DT_NULL; entry++) {
+        if (entry->d_tag == DT_STRTAB)
+            strings = entry->d_un.d_ptr;
+        else if (entry->d_tag == DT_SONAME)
+            name = entry;
+    }
+    /* glibc relocates this entry on most processors; musl never does. */
+    if (!segment_at(object, strings))
+        strings += object->dlpi_addr;
+    return name && segment_at(object, strings) ? (const char *)(strings + name->d_un.d_val) : "";
+}
+
+static int describe(struct dl_phdr_info *object, size_t size, void *context)
+{
+    const struct search *search = context;
+    const ElfW(Phdr) *segment = segment_at(object, search->address);
+    const ElfW(Dyn) *dynamic = NULL;
+    uintptr_t headers = 0;
+
+    (void)size;
+    if (!segment)
+        return 0;
+    for (size_t i = 0; i < object->dlpi_phnum; i++) {
+        uintptr_t start = object->dlpi_addr + object->dlpi_phdr[i].p_vaddr;
+
+        if (object->dlpi_phdr[i].p_type == PT_DYNAMIC)
+            dynamic = (const ElfW(Dyn) *)start;
+        else if (object->dlpi_phdr[i].p_type == PT_PHDR)
+            headers = start;
+    }
+    *search->image = (struct platform_image){
+        .id = dynamic,
+        .path = object->dlpi_name,
+        .own_name = soname(object, dynamic),
+        .is_program = headers == getauxval(AT_PHDR),
+        .part_is_code = (segment->p_flags & PF_X) != 0,
+        .part_start = object->dlpi_addr + segment->p_vaddr,
+        .part_end = object->dlpi_addr + segment->p_vaddr + segment->p_memsz,
+    };
+    return 1;
+}
+
+/* dl_iterate_phdr visits every image, which makes start-up quadratic in the number of drivers, and
+ * takes a lock that a forked child may inherit. glibc 2.35 has a lock-free index. It is looked up
+ * at run time so that the library also loads on older systems. */
+#ifdef DLFO_STRUCT_HAS_EH_DBASE
+static enum platform_answer search_index(struct search *search)
+{
+    static _Atomic(void *) function;
+    static atomic_bool looked_up;
+    struct dl_find_object found;
+
+    if (!looked_up) {
+        function = platform_global_symbol("_dl_find_object");
+        looked_up = true;
+    }
+
+    int (*find)(void *, struct dl_find_object *) = atomic_load(&function);
+    if (!find)
+        return PLATFORM_UNKNOWN;
+    if (find((void *)search->address, &found) != 0)
+        return PLATFORM_NO;
+
+    const ElfW(Ehdr) *header = found.dlfo_map_start;
+    if (memcmp(header->e_ident, ELFMAG, SELFMAG) != 0 ||
+        header->e_phoff + header->e_phnum * sizeof(ElfW(Phdr)) > getauxval(AT_PAGESZ))
+        return PLATFORM_UNKNOWN;
+
+    struct dl_phdr_info object = {
+        .dlpi_addr = found.dlfo_link_map->l_addr,
+        .dlpi_name = found.dlfo_link_map->l_name,
+        .dlpi_phdr = (const ElfW(Phdr) *)((const char *)header + header->e_phoff),
+        .dlpi_phnum = header->e_phnum,
+    };
+    return describe(&object, sizeof object, search) ? PLATFORM_YES : PLATFORM_NO;
+}
+#else
+static enum platform_answer search_index(struct search *search)
+{
+    (void)search;
+    return PLATFORM_UNKNOWN;
+}
+#endif
+
+bool platform_image_at(const void *address, struct platform_image *image)
+{
+    struct search search = {(uintptr_t)address, image};
+    enum platform_answer answer = search_index(&search);
+
+    if (answer != PLATFORM_UNKNOWN)
+        return answer == PLATFORM_YES;
+    return dl_iterate_phdr(describe, &search) != 0;
+}
+
+bool platform_image_of(struct platform_library *library, struct platform_image *image)
+{
+    struct link_map *map;
+
+    return dlinfo(library, RTLD_DI_LINKMAP, &map) == 0 && platform_image_at(map->l_ld, image);
+}
+
+bool platform_is_this_library(const void *address)
+{
+    return (uintptr_t)address >= (uintptr_t)&__ehdr_start && (uintptr_t)address < (uintptr_t)_end;
+}
+
+const char *platform_symbol_at(const void *address)
+{
+    Dl_info info;
+
+    return dladdr(address, &info) && info.dli_saddr == address ? info.dli_sname : NULL;
+}

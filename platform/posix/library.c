@@ -1,0 +1,123 @@
+/* Opening libraries, and saying why one did not open. */
+#include "cause.h"
+#include "self.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <link.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool segments_fit(int file, const ElfW(Ehdr) * header, uint64_t file_size)
+{
+    ElfW(Phdr) segments[32];
+    size_t count = header->e_phnum < COUNT_OF(segments) ? header->e_phnum : COUNT_OF(segments);
+    size_t size = count * sizeof segments[0];
+
+    if (pread(file, segments, size, (off_t)header->e_phoff) != (ssize_t)size)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        if (segments[i].p_type == PT_LOAD && segments[i].p_filesz &&
+            (segments[i].p_offset > file_size ||
+             segments[i].p_filesz > file_size - segments[i].p_offset))
+            return false;
+    }
+    return true;
+}
+
+static bool check_contents(int file, uint64_t size, enum platform_load_fault *fault,
+                           struct platform_cause *cause)
+{
+    ElfW(Ehdr) header;
+
+    if (pread(file, &header, sizeof header, 0) != sizeof header ||
+        memcmp(header.e_ident, ELFMAG, SELFMAG) != 0)
+        return cause_set(cause, size ? "it is not an ELF file" : "the file is empty");
+    if (header.e_ident[EI_CLASS] != __ehdr_start.e_ident[EI_CLASS]) {
+        *fault = PLATFORM_LOAD_WRONG_ARCHITECTURE;
+        return cause_set(cause, "it is %d-bit and this program is %d-bit",
+                         sizeof(void *) == 8 ? 32 : 64, (int)sizeof(void *) * 8);
+    }
+    if (header.e_machine != __ehdr_start.e_machine) {
+        *fault = PLATFORM_LOAD_WRONG_ARCHITECTURE;
+        return cause_set(cause, "it is built for another processor");
+    }
+    return segments_fit(file, &header, size) || cause_set(cause, "the file is cut short");
+}
+
+/* dlopen waits for ever on a pipe, dies of SIGBUS on a truncated library, and calls another
+ * processor's library missing. A path that cannot be examined is still left to it, because it
+ * expands $LIB and its kin. */
+static bool check_file(const char *path, enum platform_load_fault *fault,
+                       struct platform_cause *cause)
+{
+    struct stat status;
+
+    if (stat(path, &status) != 0)
+        return true;
+    *fault = PLATFORM_LOAD_NOT_A_LIBRARY;
+    if (!S_ISREG(status.st_mode))
+        return cause_set(cause, "it is not a regular file");
+
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (file < 0)
+        return true;
+
+    bool sound = check_contents(file, (uint64_t)status.st_size, fault, cause);
+    close(file);
+    return sound;
+}
+
+/* glibc words a missing file as "FILE: ...: No such file or directory", in the host's language. */
+static enum platform_load_fault classify(const char *name, const char *message,
+                                         struct platform_cause *cause)
+{
+    const char *colon = strstr(message, ": ");
+
+    cause_set(cause, "%s", message);
+    if (colon && text_ends_with(message, strerror(ENOENT))) {
+        if (text_starts_with(message, name) && message[strlen(name)] == ':')
+            return PLATFORM_LOAD_NOT_FOUND;
+        cause_set(cause, "%.*s", (int)(colon - message), message);
+        return PLATFORM_LOAD_DEPENDENCY_MISSING;
+    }
+    if (strstr(message, "undefined symbol") || strstr(message, "' not found"))
+        return PLATFORM_LOAD_SYMBOL_MISSING;
+    return strstr(message, "ELFCLASS") ? PLATFORM_LOAD_WRONG_ARCHITECTURE : PLATFORM_LOAD_OTHER;
+}
+
+struct platform_library *platform_library_open(const char *name, enum platform_load_fault *fault,
+                                               struct platform_cause *cause)
+{
+    if (strchr(name, '/') && !check_file(name, fault, cause))
+        return NULL;
+
+    void *library = dlopen(name, RTLD_LAZY | RTLD_LOCAL);
+    if (!library) {
+        const char *message = dlerror();
+
+        *fault = classify(name, message ? message : "the dynamic linker gave no reason", cause);
+    }
+    return library;
+}
+
+static void *look_up(void *scope, const char *name)
+{
+    void *symbol = dlsym(scope, name);
+
+    /* The host's next dlerror must not get our failure. */
+    if (!symbol)
+        dlerror();
+    return symbol;
+}
+
+void *platform_library_symbol(struct platform_library *library, const char *name)
+{
+    return look_up(library, name);
+}
+
+void *platform_global_symbol(const char *name)
+{
+    return look_up(RTLD_DEFAULT, name);
+}

@@ -1,0 +1,173 @@
+/* Writing records to stderr or a file without disturbing the host. */
+#include "cause.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    MOST_LINKS = 40
+};
+
+struct platform_output {
+    int file;
+    dev_t device;
+    ino_t inode;
+};
+
+static struct platform_output standard_error = {.file = STDERR_FILENO};
+
+struct platform_output *platform_output_stderr(void)
+{
+    return &standard_error;
+}
+
+/* Root's links are trusted: /dev/stderr is one. */
+static bool links_are_trusted(const char *path, struct platform_cause *cause)
+{
+    char name[PATH_MAX], target[PATH_MAX];
+    struct text text = TEXT_IN(name);
+    struct stat status;
+
+    text_add(&text, path);
+    for (int hop = 0; hop < MOST_LINKS; hop++) {
+        if (lstat(text_string(&text), &status) != 0 || !S_ISLNK(status.st_mode))
+            break;
+        if (status.st_uid != geteuid() && status.st_uid != 0)
+            return cause_set(cause, "it is a link that belongs to another user");
+
+        ssize_t length = readlink(name, target, sizeof target);
+        if (length <= 0)
+            break;
+        text.length = target[0] == '/' ? 0 : (size_t)(text_file_name(name) - name);
+        text_add_bytes(&text, target, (size_t)length);
+    }
+    return true;
+}
+
+static int open_for_append(const char *path, struct platform_cause *cause)
+{
+    /* Without O_NONBLOCK, a pipe that nobody reads would stop the program here. */
+    const int flags = O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC | O_NOCTTY | O_NONBLOCK;
+    int file = open(path, flags | O_NOFOLLOW, 0600);
+
+    if (file < 0 && (errno == ELOOP || errno == EACCES)) {
+        if (!links_are_trusted(path, cause))
+            return -1;
+        file = open(path, flags, 0600);
+    }
+    /* The host may have closed its standard streams, and must not find our file in their place. */
+    if (file >= 0 && file <= STDERR_FILENO) {
+        int low = file;
+
+        file = fcntl(low, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+        close(low);
+    }
+    if (file < 0 && errno == ENXIO)
+        cause_set(cause, "nothing is reading from it");
+    else if (file < 0)
+        cause_set_system(cause, errno);
+    return file;
+}
+
+static bool is_ours_to_write(int file, struct stat *status, struct platform_cause *cause)
+{
+    if (fstat(file, status) != 0)
+        return cause_set_system(cause, errno);
+    if (S_ISREG(status->st_mode) && status->st_uid != geteuid())
+        return cause_set(cause, "it belongs to another user");
+    return true;
+}
+
+struct platform_output *platform_output_open(const char *path, struct platform_cause *cause)
+{
+    struct platform_output *output = NULL;
+    struct stat status;
+
+    if (strcmp(path, "/dev/stderr") == 0)
+        return &standard_error;
+
+    int file = open_for_append(path, cause);
+    if (file < 0)
+        return NULL;
+    if (is_ours_to_write(file, &status, cause)) {
+        output = malloc(sizeof *output);
+        if (!output)
+            cause_set_system(cause, ENOMEM);
+    }
+    if (output)
+        *output = (struct platform_output){file, status.st_dev, status.st_ino};
+    else
+        close(file);
+    return output;
+}
+
+/* A daemon closes every descriptor, and the number then comes to mean one of its own files. */
+static bool is_still_open(const struct platform_output *output)
+{
+    struct stat status;
+
+    return output == &standard_error ||
+           (fstat(output->file, &status) == 0 && status.st_dev == output->device &&
+            status.st_ino == output->inode);
+}
+
+static int write_all(int file, const char *data, size_t size)
+{
+    while (size) {
+        ssize_t count = write(file, data, size);
+
+        if (count >= 0) {
+            data += count;
+            size -= (size_t)count;
+        } else if (errno == EAGAIN) {
+            poll(&(struct pollfd){.fd = file, .events = POLLOUT}, 1, -1);
+        } else if (errno != EINTR) {
+            return errno;
+        }
+    }
+    return 0;
+}
+
+static int write_without_signals(int file, const char *data, size_t size)
+{
+    sigset_t signals, before, pending;
+
+    sigemptyset(&signals);
+    sigemptyset(&pending);
+    sigaddset(&signals, SIGPIPE);
+    sigaddset(&signals, SIGXFSZ);
+    pthread_sigmask(SIG_BLOCK, &signals, &before);
+    if (sigismember(&before, SIGPIPE) || sigismember(&before, SIGXFSZ))
+        sigpending(&pending);
+
+    int error = write_all(file, data, size);
+    int raised = error == EPIPE ? SIGPIPE : error == EFBIG ? SIGXFSZ : 0;
+
+    /* A signal that was pending already is the host's. */
+    if (raised && !sigismember(&pending, raised)) {
+        sigemptyset(&signals);
+        sigaddset(&signals, raised);
+        sigtimedwait(&signals, NULL, &(struct timespec){0});
+    }
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return error;
+}
+
+bool platform_output_write(struct platform_output *output, const char *data, size_t size,
+                           struct platform_cause *cause)
+{
+    if (!is_still_open(output))
+        return cause_set(cause, "the program closed it");
+
+    int cancel = platform_cancel_defer();
+    int error = write_without_signals(output->file, data, size);
+
+    platform_cancel_allow(cancel);
+    return !error || cause_set_system(cause, error);
+}

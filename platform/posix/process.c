@@ -1,0 +1,76 @@
+/* The process, its threads and its clock. */
+#include "cause.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <sys/auxv.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+bool cause_set_system(struct platform_cause *cause, long error)
+{
+    return cause_set(cause, "%s", strerror((int)error));
+}
+
+char *platform_variable(const char *name)
+{
+    const char *value = getenv(name);
+
+    return value && *value ? text_copy(value) : NULL;
+}
+
+bool platform_is_privileged(void)
+{
+    return getauxval(AT_SECURE) != 0;
+}
+
+uint32_t platform_process_id(void)
+{
+    return (uint32_t)getpid();
+}
+
+uint32_t platform_thread_id(void)
+{
+    return (uint32_t)syscall(SYS_gettid);
+}
+
+uint64_t platform_clock_ns(void)
+{
+    struct timespec now;
+
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+void platform_sleep_ms(unsigned milliseconds)
+{
+    struct timespec pause = {milliseconds / 1000, (long)(milliseconds % 1000) * 1000000};
+
+    while (nanosleep(&pause, &pause) != 0 && errno == EINTR)
+        continue;
+}
+
+struct platform_errors platform_errors_save(void)
+{
+    return (struct platform_errors){errno, 0};
+}
+
+void platform_errors_restore(struct platform_errors errors)
+{
+    errno = errors.c_library;
+}
+
+int platform_cancel_defer(void)
+{
+    int previous;
+
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &previous);
+    return previous;
+}
+
+void platform_cancel_allow(int previous)
+{
+    pthread_setcancelstate(previous, &previous);
+}
