@@ -128,7 +128,8 @@ static cl_platform_id *list_platforms(const struct driver *driver, api_clGetPlat
     }
     if (status == CL_SUCCESS && *count)
         report_format(REPORT_PLATFORM_BROKEN, driver->source, driver->library,
-                      "it claims to have %u, and the limit is %d", (unsigned)*count, MOST_PLATFORMS);
+                      "it claims to have %u, and the limit is %d", (unsigned)*count,
+                      MOST_PLATFORMS);
     else
         report_format(REPORT_NO_PLATFORMS, driver->source, driver->library,
                       "clIcdGetPlatformIDsKHR returned %d", (int)status);

@@ -24,11 +24,10 @@ bool report_wants(enum report_level level)
     return current_listener && level <= current_level;
 }
 
-bool report(enum report_kind kind, const char *where, const char *what, const char *cause)
+void report_send(enum report_kind kind, const char *where, const char *what, const char *cause)
 {
     if (report_wants(wordings[kind].level))
         current_listener(&(struct report){kind, wordings[kind].level, where, what, cause});
-    return false;
 }
 
 bool report_format(enum report_kind kind, const char *where, const char *what, const char *format,

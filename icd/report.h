@@ -31,8 +31,16 @@ typedef void report_listener(const struct report *record);
 void report_listen(enum report_level level, report_listener *listener);
 bool report_wants(enum report_level level);
 
+void report_send(enum report_kind kind, const char *where, const char *what, const char *cause);
+
 /* These return false, so that a step can report its failure and return in one statement. */
-bool report(enum report_kind kind, const char *where, const char *what, const char *cause);
+static inline bool report(enum report_kind kind, const char *where, const char *what,
+                          const char *cause)
+{
+    report_send(kind, where, what, cause);
+    return false;
+}
+
 bool report_format(enum report_kind kind, const char *where, const char *what, const char *format,
                    ...) COMPILER_PRINTF(4, 5);
 

@@ -35,11 +35,11 @@ struct vendor {
     struct api_table table;
     unsigned char slots[API_SLOT_COUNT]; /* enum vendor_slot */
     atomic_bool stub_reported[API_SLOT_COUNT];
+    bool is_icd2;
 
     cl_platform_id id;
     const struct driver *driver;
     const struct api_table *dispatch;
-    bool is_icd2;
     const void *earlier_data; /* the dispatch data that another loader had set */
 
     int version; /* 120 is OpenCL 1.2 */
@@ -51,7 +51,8 @@ struct vendor {
 /* Functions that return CL_INVALID_OPERATION. */
 extern const struct api_table vendor_stubs;
 
-/* The first ICD 2 records lie side by side, so that a range check shows dispatch data to be ours. */
+/* The first ICD 2 records lie side by side, so that a range check shows dispatch data to be ours.
+ */
 enum {
     VENDOR_POOL_SIZE = 32
 };

@@ -84,8 +84,9 @@ struct address address_for_platform(cl_platform_id platform, const char *name)
     if (vendor && (vendor->version < api_functions[slot].version || !vendor_has(vendor, slot)))
         address.function = ask_plainly(vendor, name);
     if (!address.function)
-        address.function = ((api_clGetExtensionFunctionAddressForPlatform)route_look_up(
-            platform, slot))(platform, name);
+        address.function =
+            ((api_clGetExtensionFunctionAddressForPlatform)route_look_up(platform, slot))(platform,
+                                                                                          name);
     return address;
 }
 

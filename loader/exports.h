@@ -13,9 +13,9 @@ extern const struct api_table exports_table;
 /* A gate per slot, closed until start-up has ended. */
 extern _Atomic uintptr_t exports_gates[API_SLOT_COUNT] COMPILER_HIDDEN;
 
-/* Read only behind GATE_ICD2: whether every version 1 driver has the slot usable as it stands, and
- * the bounds of the dispatch data that is known to be ours. */
-extern bool exports_plain[API_SLOT_COUNT] COMPILER_HIDDEN;
+/* Read only behind GATE_KNOWN_ONLY: version 1 tables that have the slot usable as it stands, and
+ * the bounds of the dispatch data that is ours. */
+extern const void *exports_known[API_SLOT_COUNT][GATE_KNOWN_TABLES] COMPILER_HIDDEN;
 extern const void *const exports_pool_start COMPILER_HIDDEN;
 extern const void *const exports_pool_end COMPILER_HIDDEN;
 

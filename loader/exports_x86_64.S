@@ -30,9 +30,9 @@ entry_\name:
 	cmp exports_gates + 8 * \slot(%rip), %rdi
 	jbe 1f
 	mov (%rdi), %rax
-	jmp *8 * \slot(%rax)
+3:	jmp *8 * \slot(%rax)
 
-1:	jno checked_\name		/* NULL, or a gate other than GATE_ICD2 */
+1:	jno checked_\name		/* NULL, or a gate other than GATE_KNOWN_ONLY */
 	mov (%rdi), %rax
 	cmpl $ICD2_TAG_LOW, (%rax)
 	jne 2f
@@ -43,9 +43,13 @@ entry_\name:
 	jae checked_\name
 	jmp *8 * \slot(%rax)
 
-2:	cmpb $0, exports_plain + \slot(%rip)
-	je checked_\name
-	jmp *8 * \slot(%rax)
+2:	.set .Lknown, GATE_KNOWN_TABLES * \slot
+	.rept GATE_KNOWN_TABLES
+	cmp exports_known + 8 * .Lknown(%rip), %rax
+	je 3b
+	.set .Lknown, .Lknown + 1
+	.endr
+	jmp checked_\name
 	.cfi_endproc
 	.size entry_\name, . - entry_\name
 .if \exported

@@ -1,4 +1,5 @@
-/* The values of a gate, shared with exports_x86_64.S. An export compares its handle with the gate. */
+/* The values of a gate, shared with exports_x86_64.S. An export compares its handle with the gate.
+ */
 #pragma once
 
 /* Every handle but NULL is above this, and goes straight through its driver's table. */
@@ -7,7 +8,10 @@
 /* No handle is above this: every call takes the checked path. */
 #define GATE_CLOSED (-1)
 
-/* Closed as well, to an unsigned comparison, but with ICD 2 handles free to pass. The subtraction
- * overflows for every handle but NULL, so the same comparison answers both questions. Only the
- * x86-64 entry points use it, where no handle has its top bit set. */
-#define GATE_ICD2 0x8000000000000001
+/* Closed as well, to an unsigned comparison, but a handle may still pass if its table or dispatch
+ * data is known. The subtraction overflows for every handle but NULL, so one comparison answers
+ * both questions. Only the x86-64 entry points use it, where no handle has its top bit set. */
+#define GATE_KNOWN_ONLY 0x8000000000000001
+
+/* How many version 1 tables can be known for each slot. */
+#define GATE_KNOWN_TABLES 4

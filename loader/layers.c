@@ -114,8 +114,8 @@ static bool initialise(struct layer *layer, const struct candidate *candidate,
 
     if (!init && !init_with_properties)
         return refuse(candidate, "it has neither clInitLayer nor clInitLayerWithProperties");
-    layer->is_legacy = init && (legacy || !init_with_properties);
     link_table(&layer->below, layer->inner);
+    layer->is_legacy = !init_with_properties || (init && legacy);
 
     const char *way = layer->is_legacy ? "clInitLayer" : "clInitLayerWithProperties";
     cl_int status = layer->is_legacy
@@ -147,8 +147,8 @@ static void start_layer(const struct candidate *candidate, bool legacy)
     struct layer *layer = calloc(1, sizeof *layer);
     char *name = text_copy(candidate->library), *source = text_copy(candidate->source);
     if (layer && name && source) {
-        *layer = (struct layer){
-            .library = library, .name = name, .source = source, .inner = outermost};
+        *layer =
+            (struct layer){.library = library, .name = name, .source = source, .inner = outermost};
         if (initialise(layer, candidate, &origin, legacy)) {
             outermost = layer;
             return;

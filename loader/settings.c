@@ -51,9 +51,8 @@ static long choice_index(const char *choices, const char *word)
 /* The Khronos loader also takes "T". */
 static long switch_value(const char *text, unsigned flags)
 {
-    long index = choice_index(flags & PEER ? "0|1|false|true|no|yes|off|on|f|t"
-                                           : "0|1|false|true|no|yes|off|on",
-                              text);
+    long index = choice_index(
+        flags & PEER ? "0|1|false|true|no|yes|off|on|f|t" : "0|1|false|true|no|yes|off|on", text);
 
     return index < 0 ? index : index % 2;
 }
@@ -128,8 +127,8 @@ static void report_invalid(const struct definition *definition, const char *valu
 {
     char assignment[256], advice[256];
     struct text what = TEXT_IN(assignment), choices = TEXT_IN(advice);
-    const char *list = definition->kind == KIND_SWITCH ? "1/0|true/false|yes/no|on/off"
-                                                       : definition->choices;
+    const char *list =
+        definition->kind == KIND_SWITCH ? "1/0|true/false|yes/no|on/off" : definition->choices;
 
     text_add_format(&what, "%s=%s", definition->variable, value);
     for (; *list; list++) {

@@ -1,0 +1,68 @@
+# shellcheck shell=bash
+# Shared by the scripts in this folder.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+# shellcheck disable=SC2034 # used by the scripts that source this file
+build_packages=(gcc libc6-dev meson ninja-build python3 opencl-c-headers uthash-dev)
+
+say() {
+    printf '== %s\n' "$*" >&2
+}
+
+as_root() {
+    if [ "$(id -u)" = 0 ]; then
+        "$@"
+    elif command -v sudo >/dev/null; then
+        sudo "$@"
+    else
+        say "This needs root, and there is no sudo. As root, run: $*"
+        return 1
+    fi
+}
+
+# Installs the Debian packages that are missing. Elsewhere it only names them.
+need_packages() {
+    local package missing=()
+
+    if ! command -v apt-get >/dev/null; then
+        say "This system has no apt-get, so nothing is installed. By their Debian names, it needs:"
+        say "  $*"
+        say "Fedora: gcc meson python3 opencl-headers uthash-devel pocl"
+        say "Arch:   gcc meson python opencl-headers uthash pocl"
+        say "Alpine: build-base meson python3 opencl-headers uthash-dev pocl"
+        return
+    fi
+    for package; do
+        [ "$(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -cx installed)" != 0 ] ||
+            missing+=("$package")
+    done
+    [ ${#missing[@]} != 0 ] || return 0
+    say "Installing with apt-get: ${missing[*]}"
+    as_root apt-get update -qq
+    as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# Runs a command, and shows its output only if it fails.
+quietly() {
+    local output
+
+    output=$("$@" 2>&1) || {
+        printf '%s\n' "$output" >&2
+        return 1
+    }
+}
+
+# build NAME MESON [OPTION...] builds into build/NAME.
+build() {
+    local folder=$root/build/$1 meson=$2
+
+    say "Building build/$1"
+    shift 2
+    if [ "$(cat "$folder/.setup" 2>/dev/null)" != "$meson $*" ]; then
+        rm -rf "$folder"
+        quietly "$meson" setup "$folder" "$root" "$@"
+        echo "$meson $*" >"$folder/.setup"
+    fi
+    quietly ninja -C "$folder"
+}

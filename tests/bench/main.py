@@ -1,0 +1,35 @@
+"""Measures clshim beside other loaders, and prints the results as Markdown."""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+import dispatch
+import startup
+from common import Bench
+
+PARTS = {"dispatch": dispatch, "startup": startup}
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
+    parser.add_argument("--build", type=Path, required=True, help=argparse.SUPPRESS)
+    parser.add_argument("--only", choices=PARTS, help="run one part")
+    parser.add_argument("peers", nargs="*", metavar="NAME=PATH", help="a further loader")
+    options = parser.parse_intermixed_args()
+
+    loaders = {"clshim": options.build / "loader" / "libOpenCL.so.1"}
+    for peer in options.peers:
+        name, _, path = peer.rpartition("=")
+        if not Path(path).is_file():
+            parser.error(f"{path} is not a file")
+        loaders[name or path] = path
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(options.build.resolve(), Path(scratch), loaders)
+        for name, part in PARTS.items():
+            if options.only in (None, name):
+                part.run(bench)
+
+
+if __name__ == "__main__":
+    main()

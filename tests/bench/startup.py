@@ -1,0 +1,85 @@
+"""The first clGetPlatformIDs, on the machine's drivers and on many mocks."""
+
+from common import medians, print_table, print_target
+
+
+def first_call(bench, loader, field, libraries=(), **env):
+    words = bench.run(loader, [bench.program("startup"), *libraries], **env)
+    return int(words[field]) if words and int(words[2]) else None
+
+
+def real_drivers(bench):
+    """ocl-icd sorts platforms unless told not to; the Khronos loader never does."""
+    rows, worst = [], 0
+    for label, sort, rounds in (("sorted", "devices", 61), ("unsorted", "none", 301)):
+        names = [n for n in bench.folders if sort == "none" or n == "clshim" or "ocl-icd" in n]
+        env = {
+            "OCL_ICD_VENDORS": "/etc/OpenCL/vendors",
+            "RUSTICL_ENABLE": "llvmpipe",
+            "OCL_ICD_PLATFORM_SORT": sort,
+        }
+        times = medians(
+            rounds, {n: lambda n=n, env=env: first_call(bench, n, 0, **env) for n in names}
+        )
+        if not times["clshim"]:
+            print("\nNo real driver is installed, so its start-up was not measured.")
+            return
+        ratios = {name: times["clshim"] / time for name, time in times.items() if time}
+        worst = max(worst, *ratios.values())
+        cells = (
+            f"{times[n] / 1e6:.1f} ({ratios[n]:.3f})" if n in ratios else "-" for n in bench.folders
+        )
+        rows.append([label, *cells])
+    print_table(
+        "First clGetPlatformIDs on the real drivers, in ms (clshim's ratio to it)",
+        ["Platforms", *bench.folders],
+        rows,
+    )
+    print_target("within 5% of each peer", worst <= 1.05)
+
+
+def own_cost(bench, count):
+    """Per driver, above opening and asking the same libraries with no loader."""
+    vendors = bench.mocks(f"many{count}", count)
+    libraries = [path.read_text().strip() for path in sorted(vendors.iterdir())]
+    env = {"OCL_ICD_VENDORS": vendors}
+    program = bench.program("startup")
+
+    def above_floor(measure):
+        both = measure(())
+        return (both - measure(libraries)) / count
+
+    times = medians(
+        9,
+        {
+            "floor": lambda: first_call(bench, "clshim", 0, libraries),
+            **{n: lambda n=n: first_call(bench, n, 0, **env) for n in bench.folders},
+        },
+    )
+    instructions = above_floor(lambda a: bench.instructions("clshim", [program, *a], "main", **env))
+    heap = above_floor(lambda args: first_call(bench, "clshim", 1, args, **env))
+    return instructions, heap, times
+
+
+def many_mocks(bench):
+    costs = {count: own_cost(bench, count) for count in (10, 100, 1000)}
+    print_table(
+        "Start-up on mock drivers: clshim's own cost per driver, then whole times in ms",
+        ["Drivers", "Instructions", "Heap bytes", "no loader", *bench.folders],
+        [
+            [
+                count,
+                round(steps),
+                round(heap),
+                *(f"{t / 1e6:.2f}" if t else "fails" for t in times.values()),
+            ]
+            for count, (steps, heap, times) in costs.items()
+        ],
+    )
+    is_linear = all(costs[1000][i] <= 1.25 * costs[10][i] for i in (0, 1))
+    print_target("own cost per driver at 1,000 within 1.25 times that at 10", is_linear)
+
+
+def run(bench):
+    real_drivers(bench)
+    many_mocks(bench)

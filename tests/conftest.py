@@ -1,0 +1,47 @@
+import os
+
+import pytest
+
+from harness import Rig, Target
+
+# "linux" is gcc with the assembly entry points; "portable" is clang without them.
+POSIX_TARGETS = ["linux", "portable"]
+
+
+@pytest.fixture(params=POSIX_TARGETS)
+def rig(request, tmp_path):
+    """Runs the test against every build."""
+    return Rig(Target(request.param), tmp_path)
+
+
+@pytest.fixture(params=POSIX_TARGETS)
+def posix(request, tmp_path):
+    return Rig(Target(request.param), tmp_path)
+
+
+@pytest.fixture
+def linux(tmp_path):
+    """The main build alone, for tests that are slow or do not depend on the build."""
+    return Rig(Target("linux"), tmp_path)
+
+
+def totals(reporter):
+    passed, failed, errors, skipped = (
+        len(reporter.stats.get(key, [])) for key in ("passed", "failed", "error", "skipped")
+    )
+    if os.environ.get("CI"):
+        return passed, failed + errors + skipped, 0
+    return passed, failed + errors, skipped
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if reporter and totals(reporter)[1] and not hasattr(session.config, "workerinput"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+def pytest_unconfigure(config):
+    reporter = config.pluginmanager.get_plugin("terminalreporter")
+    if reporter and not hasattr(config, "workerinput"):
+        passed, failed, skipped = totals(reporter)
+        print(f"{passed} passed, {failed} failed" + (f", {skipped} skipped" if skipped else ""))

@@ -1,0 +1,48 @@
+test_includes = include_directories('mock', 'programs')
+os_lib = static_library('os', 'programs/os_posix.c',
+                        dependencies: system_deps, gnu_symbol_visibility: 'hidden')
+test_dep = declare_dependency(include_directories: test_includes, link_with: os_lib,
+                              dependencies: [api_dep, system_deps])
+
+mock_generated = custom_target(
+  input: 'mock/gen_mock.py',
+  output: ['mock_behaviours.h', 'mock_functions.c', 'mock_exports.c', 'sweep_calls.c'],
+  command: [python, '@INPUT@', '@OUTPUT@'],
+  depend_files: [api_sources, files('mock/driver.c')],
+  env: generator_env,
+)
+config_lib = static_library('config', 'mock/config.c',
+                            dependencies: test_dep, gnu_symbol_visibility: 'hidden')
+mock_lib = static_library('mock', 'mock/driver.c', 'mock/table.c',
+                          mock_generated[0], mock_generated[1],
+                          dependencies: test_dep, gnu_symbol_visibility: 'hidden')
+
+foreach build : ['plain', 'direct', 'exporting', 'importing']
+  shared_module('mock_' + build, mock_generated[0], mock_generated[2],
+    c_args: '-DMOCK_' + build,
+    dependencies: test_dep,
+    link_with: [mock_lib, config_lib] + (build == 'importing' ? [libopencl] : []),
+    name_prefix: '',
+  )
+endforeach
+
+foreach build : ['old', 'new', 'both', 'lasting']
+  shared_module('layer_' + build, 'mock/layer.c',
+    c_args: ['-DLAYER_' + build, '-Wno-missing-prototypes', '-Wno-unused-function'],
+    dependencies: test_dep,
+    link_with: config_lib,
+    name_prefix: '',
+  )
+endforeach
+
+client_sources = [
+  files('programs/client.c', 'programs/lifetime.c', 'programs/posix.c', 'programs/routing.c',
+        'programs/sweep.c'),
+  mock_generated[3],
+]
+executable('client', client_sources, dependencies: test_dep, link_with: libopencl)
+executable('client_no_pie', client_sources, dependencies: test_dep, link_with: libopencl,
+           c_args: ['-fno-pic', '-fno-pie'], link_args: '-no-pie')
+executable('host', 'programs/host.c', dependencies: test_dep)
+
+subdir('bench')

@@ -1,0 +1,37 @@
+/* A driver that does what its configuration says. README.md in this folder lists the keys. */
+#pragma once
+
+#include "api.h"
+#include "config.h"
+#include "echo.h"
+
+struct mock_object {
+    const struct api_table *dispatch;
+    void *dispatch_data;
+    struct mock_object *platform;
+    int index;
+    cl_device_type type;
+};
+
+extern struct mock_echo mock_echo;
+
+extern const struct api_table mock_functions;
+
+/* One of those or, in the builds that use public names, whatever the linker binds that name to. */
+api_fn mock_bound_function(size_t slot);
+
+/* Writes a call into the echo, and disarms it. */
+void mock_record(int slot, const uint64_t *args, size_t count);
+
+void *mock_new_object(const void *parent);
+
+/* The dispatch table that the configuration describes. */
+const struct api_table *mock_make_table(void);
+
+/* What the configuration puts in a slot. */
+api_fn mock_function_in(size_t slot);
+
+cl_int mock_answer(const void *answer, size_t size, size_t room, void *value, size_t *size_ret);
+cl_int mock_answer_text(const char *answer, size_t room, void *value, size_t *size_ret);
+
+#include "mock_behaviours.h"

@@ -1,0 +1,55 @@
+/* Opens loaders at run time, as a plug-in host does.
+ *   host reload LOADER COUNT         opens, uses and closes one loader again and again
+ *   host after FIRST LOADER          opens FIRST for the whole process, then uses LOADER */
+#include "api.h"
+#include "os.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define FROM(loader, name) ((api_##name)os_symbol(loader, #name))
+
+static void reload(const char *path, long count)
+{
+    cl_platform_id first = NULL;
+    api_clFinish kept = NULL;
+    long same = 0;
+
+    for (long i = 0; i < count; i++) {
+        void *loader = os_open(path);
+        cl_platform_id platform = NULL;
+
+        FROM(loader, clGetPlatformIDs)(1, &platform, NULL);
+        if (!i) {
+            first = platform;
+            kept = FROM(loader, clFinish);
+        }
+        os_close(loader);
+        same += platform == first && kept((cl_command_queue)platform) == CL_SUCCESS;
+    }
+    printf("same=%ld\n", same);
+}
+
+static void use_after(const char *first, const char *path)
+{
+    cl_platform_id platform;
+    cl_uint count = 0;
+
+    os_open_globally(first);
+
+    void *loader = os_open(path);
+    FROM(loader, clGetPlatformIDs)(1, &platform, &count);
+    printf("count=%u\n", (unsigned)count);
+    printf("finish=%d\n", count ? (int)FROM(loader, clFinish)((cl_command_queue)platform) : 1);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc == 4 && strcmp(argv[1], "reload") == 0)
+        reload(argv[2], strtol(argv[3], NULL, 10));
+    else if (argc == 4 && strcmp(argv[1], "after") == 0)
+        use_after(argv[2], argv[3]);
+    else
+        return 2;
+    return 0;
+}

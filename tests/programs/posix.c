@@ -1,0 +1,150 @@
+/* Commands for what only POSIX has: fork, cancellation, descriptors and signals. */
+#include "client.h"
+#include "os.h"
+
+#include <dirent.h>
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/auxv.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static void *count_platforms(void *key)
+{
+    cl_uint count = 99;
+
+    clGetPlatformIDs(0, NULL, &count);
+    if (key)
+        printf("%s=%u\n", (const char *)key, (unsigned)count);
+    return NULL;
+}
+
+static FILE *open_beside(const char *library, const char *suffix, const char *mode)
+{
+    char path[4200];
+
+    (void)snprintf(path, sizeof path, "%s%s", library, suffix);
+    return fopen(path, mode);
+}
+
+static void wait_for_stage(const char *library, const char *stage)
+{
+    for (char notes[4096] = ""; !strstr(notes, stage); os_sleep_ms(2)) {
+        FILE *journal = open_beside(library, ".journal", "r");
+
+        if (journal) {
+            notes[fread(notes, 1, sizeof notes - 1, journal)] = '\0';
+            (void)fclose(journal);
+        }
+    }
+}
+
+static void release(const char *library)
+{
+    (void)fclose(open_beside(library, ".release", "w"));
+}
+
+/* Forks while another thread is held in a stage of the mock args[0]. */
+COMMAND(fork_during, 2)
+{
+    pthread_t starter;
+    int status;
+
+    pthread_create(&starter, NULL, count_platforms, "parent");
+    wait_for_stage(args[0], args[1]);
+    if (fork() == 0) {
+        alarm(20);
+        count_platforms("child");
+        _exit(0);
+    }
+    wait(&status);
+    printf("child_status=%d\n", status);
+    release(args[0]);
+    pthread_join(starter, NULL);
+}
+
+/* Carries on in a child. */
+COMMAND(fork, 0)
+{
+    int status;
+
+    if (fork() != 0) {
+        wait(&status);
+        _exit(status != 0);
+    }
+}
+
+COMMAND(cancel_during, 2)
+{
+    pthread_t starter;
+
+    pthread_create(&starter, NULL, count_platforms, NULL);
+    wait_for_stage(args[0], args[1]);
+    pthread_cancel(starter);
+    os_sleep_ms(20);
+    release(args[0]);
+    pthread_join(starter, NULL);
+}
+
+static int count_entries(const char *path)
+{
+    DIR *folder = opendir(path);
+    int count = 0;
+
+    while (folder && readdir(folder))
+        count++;
+    if (folder)
+        closedir(folder);
+    return count;
+}
+
+/* What a guest must leave as it found it. */
+COMMAND(census, 0)
+{
+    unsigned long handlers = 0, variables = 0;
+    sigset_t blocked;
+
+    pthread_sigmask(SIG_BLOCK, NULL, &blocked);
+    for (int number = 1; number < 32; number++) {
+        struct sigaction action;
+
+        sigaction(number, NULL, &action);
+        if (action.sa_handler != SIG_DFL || sigismember(&blocked, number))
+            handlers |= 1UL << number;
+    }
+    for (char **variable = environ; *variable; variable++) {
+        for (const char *at = *variable; *at; at++)
+            variables = variables * 31 + (unsigned char)*at;
+    }
+    printf("census=threads %d, files %d, signals %lx, variables %lx, dlerror %d\n",
+           count_entries("/proc/self/task"), count_entries("/proc/self/fd"), handlers, variables,
+           dlerror() != NULL);
+}
+
+COMMAND(secure, 0)
+{
+    printf("secure=%lu\n", getauxval(AT_SECURE));
+}
+
+/* As a daemon does: closes everything, and opens a file of its own under the same numbers. */
+COMMAND(reuse_descriptors, 1)
+{
+    int own = open(args[0], O_WRONLY | O_CREAT, 0600);
+
+    for (int file = 3; file < 32; file++)
+        dup2(own, file);
+}
+
+COMMAND(close_stdin, 0)
+{
+    close(STDIN_FILENO);
+}
+
+COMMAND(stdin_is_closed, 0)
+{
+    printf("stdin_closed=%d\n", fcntl(STDIN_FILENO, F_GETFD) < 0);
+}

@@ -1,0 +1,71 @@
+"""The linters, as tests so that one summary counts everything. Warnings are errors."""
+
+import json
+import re
+import sys
+from pathlib import Path
+
+import pytest
+
+from harness import BUILDS, SOURCE, output_of, tool
+
+FOLDERS = ["include", "platform", "icd", "loader", "examples", "tests"]
+
+
+def sources(*patterns):
+    found = (path for f in FOLDERS for p in patterns for path in (SOURCE / f).rglob(p))
+    return sorted(str(path.relative_to(SOURCE)) for path in found)
+
+
+def run(*command):
+    return output_of(*command, cwd=SOURCE)
+
+
+def test_clang_format():
+    run(tool("clang-format"), "--dry-run", "--Werror", *sources("*.c", "*.h", "*.def"))
+
+
+@pytest.mark.parametrize("source", sources("*.c"))
+def test_clang_tidy(source, tmp_path):
+    build = BUILDS / "portable"
+    commands = json.loads((build / "compile_commands.json").read_text())
+    ours = [c for c in commands if (build / c["file"]).resolve() == SOURCE / source]
+    assert ours, f"no build compiles {source}"
+    (tmp_path / "compile_commands.json").write_text(json.dumps(ours))
+    run(tool("clang-tidy"), "--quiet", "-p", tmp_path, source)
+
+
+def test_ruff():
+    ruff = Path(sys.executable).with_name("ruff")
+    run(ruff, "check", "--no-cache", *FOLDERS)
+    run(ruff, "format", "--no-cache", "--check", *FOLDERS)
+
+
+def test_mypy(tmp_path):
+    programs = [path for path in sources("*.py") if not path.startswith("tests/")]
+    run(sys.executable, "-m", "mypy", "--cache-dir", tmp_path, *programs)
+
+
+def test_shellcheck():
+    run(tool("shellcheck"), "-x", ".ci/run", *sorted((SOURCE / "scripts").iterdir()))
+
+
+def test_no_include_reaches_around_the_build():
+    """The build gives each folder only the headers below it, which a relative path would undo."""
+    for source in sources("*.c", "*.h"):
+        assert not re.search(r'#include "\.\./', (SOURCE / source).read_text()), source
+
+
+def test_only_platform_asks_which_system_this_is():
+    for source in sources("*.c", "*.h"):
+        if source.startswith(("icd/", "loader/")):
+            assert "_WIN32" not in (SOURCE / source).read_text(), source
+
+
+def test_manual_lists_every_setting():
+    rows = re.findall(
+        r'^SETTING\(\w+, +"(\w+)"', (SOURCE / "loader/settings.def").read_text(), re.M
+    )
+    manual = re.findall(r"^\| `([A-Z_]+)` \|", (SOURCE / "docs/settings.md").read_text(), re.M)
+    assert rows
+    assert manual == rows

@@ -1,0 +1,77 @@
+"""Programs that we did not write, on PoCL."""
+
+import hashlib
+import json
+import re
+
+import pytest
+
+import real
+from harness import need, tool
+
+REDUCTION = """
+import numpy, pyopencl as cl, pyopencl.array
+queue = cl.CommandQueue(cl.Context(cl.get_platforms()[0].get_devices()))
+values = numpy.arange(100_000, dtype=numpy.int64) % 977
+print(cl.array.sum(cl.array.to_device(queue, values)).get(), values.sum())
+"""
+
+
+@pytest.fixture
+def pocl(linux):
+    real.use_drivers(linux, "pocl")
+    return linux
+
+
+def test_clinfo_prints_the_platform_and_this_loader(pocl):
+    out = real.run_through(pocl, [tool("clinfo")]).out
+    assert re.search(r"Platform Name +Portable Computing Language", out)
+    assert re.search(r"ICD loader Name +clshim", out)
+    assert re.search(r"clCreateContext\(NULL, ...\) \[default\] +Success \[POCL\]", out)
+
+
+def test_pyopencl_reduction_matches_numpy(pocl):
+    ours, numpy = real.run_through(pocl, [real.SYSTEM_PYTHON, "-c", REDUCTION]).out.split()
+    assert ours == numpy == str(sum(n % 977 for n in range(100_000)))
+
+
+def test_ffmpeg_transpose_matches_its_own(pocl):
+    ffmpeg = [tool("ffmpeg"), "-v", "error", "-f", "lavfi", "-i", "testsrc=s=320x240:d=0.2"]
+    device = ["-init_hw_device", "opencl=cl:0.0", "-filter_hw_device", "cl"]
+    graph = "format=yuv420p,hwupload,transpose_opencl,hwdownload,format=yuv420p"
+    ours = real.run_through(pocl, [*ffmpeg, *device, "-vf", graph, "-f", "md5", "-"]).out
+    plain = pocl.execute([*ffmpeg, "-vf", "format=yuv420p,transpose", "-f", "md5", "-"]).out
+    assert ours.startswith("MD5=")
+    assert ours == plain
+
+
+def test_hashcat_finds_a_three_letter_word(pocl):
+    digest = hashlib.md5(b"icd").hexdigest()
+    options = ["-m0", "-a3", "-D1", "-O", "--force", "--quiet", "--potfile-disable"]
+    folders = {"XDG_DATA_HOME": pocl.root / "data", "XDG_CONFIG_HOME": pocl.root / "config"}
+    result = real.run_through(pocl, [tool("hashcat"), *options, digest, "?l?l?l"], **folders)
+    assert f"{digest}:icd" in result.lines
+
+
+PIGLIT = real.MULTIARCH / "piglit" / "bin"
+
+
+def piglit_results(rig, test, loader):
+    """The outcome of the test and each of its subtests."""
+    result = real.run_through(rig, [test], loader, check=False)
+    outcomes = {"": "crash"}
+    for line in re.findall(r"^PIGLIT: (.*)", result.out, re.M):
+        record = json.loads(line)
+        outcomes.update(record.get("subtest", {}))
+        outcomes[""] = record.get("result", outcomes[""])
+    return outcomes
+
+
+@pytest.mark.parametrize("name", sorted(test.name for test in PIGLIT.glob("cl-api-*")) or [None])
+def test_piglit_does_no_worse_than_under_ocl_icd(pocl, name):
+    need(name, "piglit is not installed")
+    rank = {"pass": 0, "warn": 1, "skip": 1, "fail": 2, "crash": 3}
+    theirs = piglit_results(pocl, PIGLIT / name, real.ocl_icd())
+    ours = piglit_results(pocl, PIGLIT / name, pocl.target.loader)
+    for case, outcome in theirs.items():
+        assert rank[ours.get(case, "crash")] <= rank[outcome], case
