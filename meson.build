@@ -7,6 +7,7 @@ project('clshim', 'c',
 
 cc = meson.get_compiler('c')
 python = find_program('python3')
+copy_file = [python, '-c', 'import shutil, sys; shutil.copy(*sys.argv[1:])', '@INPUT@', '@OUTPUT@']
 on_windows = host_machine.system() == 'windows'
 
 add_project_arguments(
@@ -16,18 +17,28 @@ add_project_arguments(
   '-DCLSHIM_VERSION="@0@"'.format(meson.project_version()),
   language: 'c',
 )
-if not on_windows
+if on_windows
+  add_project_arguments('-D_WIN32_WINNT=0x0601', '-D__USE_MINGW_ANSI_STDIO=1', language: 'c')
+  add_project_link_arguments(cc.get_supported_link_arguments('-static-libgcc'), language: 'c')
+else
   add_project_arguments('-D_GNU_SOURCE', '-D_FILE_OFFSET_BITS=64', language: 'c')
 endif
 
 headers = {}
+header_folders = {}
 foreach option, need : {
   'opencl_headers': ['CL/cl_icd.h', 'opencl-c-headers', 'opencl-headers'],
   'uthash_headers': ['uthash.h', 'uthash-dev', 'uthash-devel or uthash'],
 }
   folder = get_option(option)
+  # A cross compiler does not search the build machine's headers, and must not get its C library's.
+  if folder == '' and meson.is_cross_build() and not cc.has_header(need[0])
+    folder = run_command(python, 'include/borrow_headers.py', need[0],
+                         meson.current_build_dir() / 'borrowed', check: true).stdout().strip()
+  endif
+  header_folders += {option: folder}
   found = declare_dependency(
-    include_directories: folder == '' ? [] : include_directories(folder, is_system: true),
+    compile_args: folder == '' ? [] : ['-isystem', meson.project_source_root() / folder],
   )
   if not cc.has_header(need[0], dependencies: found)
     error(('@0@ was not found. Install @1@ (Debian, Ubuntu) or @2@ (elsewhere), '

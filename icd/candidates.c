@@ -31,7 +31,7 @@ void candidates_free(struct candidates *list)
 /* Takes ownership of `name`. */
 static void add(struct candidates *list, const char *library, const char *source, char *name)
 {
-    struct candidate candidate = {text_copy(library), text_copy(source), name, false};
+    struct candidate candidate = {platform_path_expand(library), text_copy(source), name, false};
     struct candidate *items = array_grow(list->items, list->count, sizeof *items);
 
     if (items)

@@ -19,15 +19,17 @@ static void add_path_list(struct candidates *list, const char *paths, const char
     if (paths)
         report(REPORT_SEARCHING, NULL, variable, "libraries");
     while (paths) {
-        const char *end = strchr(paths, PLATFORM_LIST_SEPARATOR);
-        char *path = end ? text_copy_bytes(paths, (size_t)(end - paths)) : text_copy(paths);
+        size_t length = platform_list_first(paths);
+        char *entry = text_copy_bytes(paths, length);
+        char *path = entry ? platform_path_expand(entry) : NULL;
 
         if (path)
             add_file_or_library(list, path, extension, variable);
         else
             report(REPORT_NO_MEMORY, variable, "an entry", NULL);
         free(path);
-        paths = end ? end + 1 : NULL;
+        free(entry);
+        paths = paths[length] ? paths + length + 1 : NULL;
     }
 }
 
@@ -50,27 +52,54 @@ static void add_vendors(struct candidates *list, const char *vendors, const char
     free(in_folder);
 }
 
+static void add_sighting(void *list, enum platform_sighting sighting, const char *place,
+                         const char *what, const char *why)
+{
+    if (sighting == PLATFORM_SEARCHED)
+        report(REPORT_SEARCHING, NULL, place, "libraries");
+    else if (sighting == PLATFORM_FOUND)
+        candidates_add_library(list, what, place);
+    else
+        report(sighting == PLATFORM_UNUSABLE ? REPORT_ENTRY_UNUSABLE : REPORT_ENTRY_OFF, place,
+               what, why);
+}
+
+/* For the caller to free; NULL if `path` and `otherwise` are. */
+static char *expand(const char *path, const char *otherwise)
+{
+    const char *chosen = path ? path : otherwise;
+    char *expanded = chosen ? platform_path_expand(chosen) : NULL;
+
+    if (chosen && !expanded)
+        report(REPORT_NO_MEMORY, NULL, chosen, NULL);
+    return expanded;
+}
+
 void discover_drivers(const struct discover_options *options, struct candidates *list)
 {
-    const char *folder =
-        options->vendor_path ? options->vendor_path : platform_register_folder(PLATFORM_DRIVERS);
+    char *folder = expand(options->vendor_path, platform_register_folder(PLATFORM_DRIVERS));
+    char *vendors = expand(options->vendors, NULL);
 
     add_path_list(list, options->filenames, ".icd", "OCL_ICD_FILENAMES");
     for (size_t i = 0; i < list->count; i++)
         list->items[i].placed = true;
 
-    if (options->vendors)
-        add_vendors(list, options->vendors, folder);
-    else if (folder)
+    if (vendors)
+        add_vendors(list, vendors, folder);
+    else if (folder && !options->vendors)
         candidates_add_folder(list, folder, ".icd");
+    platform_register_list(PLATFORM_DRIVERS, add_sighting, list);
+    free(vendors);
+    free(folder);
 }
 
 void discover_layers(const struct discover_options *options, struct candidates *list)
 {
-    const char *folder =
-        options->layer_path ? options->layer_path : platform_register_folder(PLATFORM_LAYERS);
+    char *folder = expand(options->layer_path, platform_register_folder(PLATFORM_LAYERS));
 
+    platform_register_list(PLATFORM_LAYERS, add_sighting, list);
     if (folder)
         candidates_add_folder(list, folder, ".lay");
     add_path_list(list, options->layers, ".lay", "OPENCL_LAYERS");
+    free(folder);
 }

@@ -19,6 +19,7 @@ static void free_driver(struct driver *driver)
     if (driver) {
         free(driver->tag);
         free(driver->library);
+        free(driver->path);
         free(driver->source);
     }
     free(driver);
@@ -56,8 +57,9 @@ static struct driver *record_driver(const struct candidate *candidate,
         driver->source = text_copy(candidate->source);
         driver->placed = candidate->placed;
         origin_init(&driver->origin, library);
+        driver->path = platform_image_path(&driver->origin.image);
     }
-    if (!driver || !driver->tag || !driver->library || !driver->source ||
+    if (!driver || !driver->tag || !driver->library || !driver->path || !driver->source ||
         !map_put(&by_library, library, driver)) {
         free_driver(driver);
     } else if (map_put_name(&by_tag, driver->tag, driver)) {

@@ -1,10 +1,12 @@
 #include "origin.h"
 
+#include <stdlib.h>
+
 void origin_init(struct origin *origin, struct platform_library *library)
 {
     *origin = (struct origin){.library = library};
     if (!platform_image_of(library, &origin->image))
-        origin->image = (struct platform_image){.path = "", .own_name = ""};
+        origin->image = (struct platform_image){.own_name = ""};
 }
 
 void origin_adopt(struct origin *origin, api_fn function)
@@ -28,10 +30,8 @@ static bool lies_in(const void *address, const struct platform_image *image)
 }
 
 /* Python wheels rename their copy to libOpenCL-<hash>.so. */
-static bool has_loader_name(const struct platform_image *image)
+static bool is_loader_name(const char *name)
 {
-    const char *name = *image->own_name ? image->own_name : text_file_name(image->path);
-
     return text_starts_with(name, "libOpenCL.") || text_starts_with(name, "libOpenCL-") ||
            text_equal_any_case(name, "OpenCL.dll");
 }
@@ -43,16 +43,24 @@ static bool is_loader(const struct platform_image *image)
     enum platform_load_fault fault;
     struct platform_cause cause;
 
-    if (!has_loader_name(image))
+    if (platform_is_this_library(image->id))
+        return true;
+    if (*image->own_name && !is_loader_name(image->own_name))
         return false;
 
-    struct platform_library *library = platform_library_open(image->path, &fault, &cause);
-    return !library || !lies_in(platform_library_symbol(library, "clIcdGetPlatformIDsKHR"), image);
+    char *path = platform_image_path(image);
+    bool answer = *image->own_name || (path && is_loader_name(text_file_name(path)));
+    struct platform_library *library =
+        answer && path ? platform_library_open(path, &fault, &cause) : NULL;
+
+    free(path);
+    return library ? !lies_in(platform_library_symbol(library, "clIcdGetPlatformIDsKHR"), image)
+                   : answer;
 }
 
 bool origin_is_loader(const struct origin *origin)
 {
-    return platform_is_this_library(origin->image.id) || is_loader(&origin->image);
+    return is_loader(&origin->image);
 }
 
 static bool is_api_name(const char *name)
@@ -69,7 +77,7 @@ static bool is_api_name(const char *name)
 static const char *leads_back_as(const struct origin *origin, const char *name, const void *address,
                                  const struct platform_image *image)
 {
-    bool in_loader = platform_is_this_library(address) || is_loader(image);
+    bool in_loader = is_loader(image);
 
     if (!in_loader && address == platform_library_symbol(origin->library, name))
         return NULL;
@@ -84,13 +92,22 @@ static const char *leads_back_as(const struct origin *origin, const char *name, 
     return in_loader ? name : NULL;
 }
 
+static bool is_jump_to_loader(const void *code)
+{
+    const void *imported = platform_import_behind(code);
+    struct platform_image image;
+
+    return imported && platform_image_at(imported, &image) && is_loader(&image);
+}
+
 static enum origin_verdict substitute(const struct origin *origin, const char *name,
                                       api_fn *function)
 {
     void *own = platform_library_symbol(origin->library, name);
     struct platform_image image;
 
-    if (!own || !platform_image_at(own, &image) || !is_own(origin, &image) || !image.part_is_code)
+    if (!own || !platform_image_at(own, &image) || !is_own(origin, &image) || !image.part_is_code ||
+        is_jump_to_loader(own))
         return ORIGIN_LEADS_BACK;
     *function = (api_fn)own;
     return ORIGIN_SUBSTITUTED;
@@ -108,19 +125,22 @@ enum origin_verdict origin_judge(struct origin *origin, const char *name, api_fn
 
     if (!address)
         return ORIGIN_NULL;
-    if ((uintptr_t)address >= origin->code_start && (uintptr_t)address < origin->code_end)
-        return ORIGIN_USABLE;
-    if (!platform_image_at(address, &image))
-        return outside_images[platform_is_code(address)];
-    if (!image.part_is_code)
-        return ORIGIN_NOT_CODE;
-    if (is_own(origin, &image)) {
-        origin->code_start = image.part_start;
-        origin->code_end = image.part_end;
-        return ORIGIN_USABLE;
+    if ((uintptr_t)address < origin->code_start || (uintptr_t)address >= origin->code_end) {
+        if (!platform_image_at(address, &image))
+            return outside_images[platform_is_code(address)];
+        if (!image.part_is_code)
+            return ORIGIN_NOT_CODE;
+        if (is_own(origin, &image)) {
+            origin->code_start = image.part_start;
+            origin->code_end = image.part_end;
+        } else {
+            const char *bound_name = leads_back_as(origin, name, address, &image);
+
+            if (bound_name)
+                return substitute(origin, bound_name, function);
+        }
     }
-    name = leads_back_as(origin, name, address, &image);
-    return name ? substitute(origin, name, function) : ORIGIN_USABLE;
+    return is_jump_to_loader(address) ? substitute(origin, name, function) : ORIGIN_USABLE;
 }
 
 api_fn origin_accept(struct origin *origin, const char *name, api_fn function)

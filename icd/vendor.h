@@ -10,6 +10,7 @@
 struct driver {
     char *tag;     /* its registration's name, made unique */
     char *library; /* as it was registered */
+    char *path;    /* as it was found */
     char *source;
     bool placed; /* the user gave its position */
     struct origin origin;

@@ -1,10 +1,10 @@
-"""Generates the API's declarations, its facts at run time, and the ELF version script."""
+"""Generates the API's declarations, its facts at run time, and the lists of exports."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
-from apitable import Function, generate
+from apitable import Emitter, Function, generate
 
 
 def version_number(version: str | None) -> int:
@@ -51,5 +51,26 @@ def version_script(functions: list[Function]) -> Iterator[str]:
         parent = f"OPENCL_{version}"
 
 
+def stdcall_name(f: Function) -> str:
+    """The name with the size of its arguments on i686, where only bit fields take eight bytes."""
+    wide = ("_flags", "cl_device_type", "cl_command_queue_properties")
+    return f"{f.name}@{sum(8 if p.type.endswith(wide) else 4 for p in f.params)}"
+
+
+def definitions(entry: Callable[[Function], str]) -> Emitter:
+    return lambda functions: [
+        "LIBRARY OpenCL.dll\nEXPORTS",
+        *(entry(f) for f in functions if f.in_dll),
+    ]
+
+
 if __name__ == "__main__":
-    generate({"api_slots.h": slots_header, "api.c": facts, "exports.map": version_script})
+    generate(
+        {
+            "api_slots.h": slots_header,
+            "api.c": facts,
+            "exports.map": version_script,
+            "plain.def": definitions(lambda f: f.name),
+            "stdcall.def": definitions(stdcall_name),
+        }
+    )

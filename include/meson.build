@@ -1,6 +1,6 @@
 preprocess = cc.cmd_array() + get_option('c_args') + ['-E', '-DCL_TARGET_OPENCL_VERSION=300']
-if get_option('opencl_headers') != ''
-  preprocess += '-I' + meson.project_source_root() / get_option('opencl_headers')
+if header_folders['opencl_headers'] != ''
+  preprocess += '-I' + meson.project_source_root() / header_folders['opencl_headers']
 endif
 
 api_sources = files('api.txt', 'apitable.py', 'clheaders.py')
@@ -32,3 +32,13 @@ api_dep = declare_dependency(
   link_with: static_library('api', api_generated[0], api_generated[1],
                             dependencies: opencl_headers_dep, gnu_symbol_visibility: 'hidden'),
 )
+
+if on_windows
+  dll_definitions = custom_target(
+    input: 'gen_api.py',
+    output: host_machine.cpu_family() == 'x86' ? 'stdcall.def' : 'plain.def',
+    command: [python, '@INPUT@', '@OUTPUT@'],
+    depend_files: api_sources,
+    env: generator_env,
+  )
+endif

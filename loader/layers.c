@@ -168,6 +168,6 @@ void layers_start(const struct candidates *list, const struct api_table *bottom,
         start_layer(&list->items[i], legacy);
 
     /* Registered after the layers' own static destructors, so that it runs before them. */
-    if (outermost && atexit(stop_layers) != 0)
+    if (outermost && !platform_at_exit(stop_layers))
         report(REPORT_NO_MEMORY, NULL, "stopping the layers at exit", NULL);
 }

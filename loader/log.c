@@ -3,6 +3,8 @@
 #include "report.h"
 #include "sink.h"
 
+#include <stdlib.h>
+
 static struct sink log_sink, stderr_sink;
 
 static void print(const struct report *record)
@@ -31,6 +33,9 @@ void log_start(const struct settings *settings)
     if (level == REPORT_ALWAYS)
         return;
     sink_open(&log_sink, &settings->of[SETTING_LOG_FILE]);
-    if (platform_image_at((const void *)log_start, &self))
-        report(REPORT_VERSION, NULL, CLSHIM_VERSION, self.path);
+
+    char *path =
+        platform_image_at((const void *)log_start, &self) ? platform_image_path(&self) : NULL;
+    report(REPORT_VERSION, NULL, CLSHIM_VERSION, path);
+    free(path);
 }

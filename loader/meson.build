@@ -24,14 +24,62 @@ if (get_option('assembly') and cc.get_define('__x86_64__') != ''
   loader_args += '-DEXPORTS_IN_ASSEMBLY'
 endif
 
-# nodelete: drivers and exit handlers keep pointers into the library after the host's dlclose.
-libopencl = shared_library('OpenCL', loader_sources, loader_generated, trace_generated,
-  c_args: loader_args,
-  dependencies: icd_dep,
-  gnu_symbol_visibility: 'hidden',
-  link_args: ['-Wl,--version-script,' + api_generated[2].full_path(), '-Wl,-z,nodelete'],
-  link_depends: api_generated[2],
-  version: '1.0.0',
-  install: true,
-)
+loader_options = {
+  'sources': [loader_sources, loader_generated, trace_generated],
+  'c_args': loader_args,
+  'dependencies': icd_dep,
+  'gnu_symbol_visibility': 'hidden',
+}
+
+if not on_windows
+  # nodelete: drivers and exit handlers keep pointers into the library after the host's dlclose.
+  libopencl = shared_library('OpenCL',
+    link_args: ['-Wl,--version-script,' + api_generated[2].full_path(), '-Wl,-z,nodelete'],
+    link_depends: api_generated[2],
+    version: '1.0.0',
+    install: true,
+    kwargs: loader_options,
+  )
+else
+  version_resource = import('windows').compile_resources(configure_file(
+    input: meson.project_source_root() / 'platform/windows/version.rc.in',
+    output: 'version.rc',
+    configuration: {
+      'VERSION': meson.project_version(),
+      'VERSION_NUMBERS': meson.project_version().replace('.', ','),
+    },
+  ))
+
+  # On i686, callers link against clFoo@N and the DLL exports clFoo. The linker's own import library
+  # cannot say that, so the DLL is linked under a private name and dlltool writes the real ones.
+  linked = shared_library('linked', version_resource,
+    link_args: '-Wl,--kill-at',
+    vs_module_defs: dll_definitions,
+    kwargs: loader_options,
+  )
+  opencl_dll = custom_target(input: linked, output: 'OpenCL.dll', command: copy_file,
+                             install: true, install_dir: get_option('bindir'))
+  libopencl = custom_target(
+    input: dll_definitions,
+    output: 'libOpenCL.dll.a',
+    command: [find_program('dlltool'), '-k', '-d', '@INPUT@', '-l', '@OUTPUT@'],
+    install: true,
+    install_dir: get_option('libdir'),
+  )
+
+  # Microsoft's linker wants the short import format, which GNU's tools do not write.
+  llvm_dlltool = find_program('llvm-dlltool', native: true, required: false)
+  if llvm_dlltool.found()
+    custom_target(
+      input: dll_definitions,
+      output: 'OpenCL.lib',
+      command: [llvm_dlltool, '-k', '-d', '@INPUT@', '-l', '@OUTPUT@', '-m',
+                {'x86': 'i386', 'aarch64': 'arm64'}.get(host_machine.cpu_family(), 'i386:x86-64')],
+      install: true,
+      install_dir: get_option('libdir'),
+    )
+  else
+    warning('llvm-dlltool was not found, so there is no OpenCL.lib for MSVC. Install llvm.')
+  endif
+endif
 opencl_dep = declare_dependency(link_with: libopencl, dependencies: headers['opencl_headers'])

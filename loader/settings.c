@@ -86,15 +86,33 @@ static bool parse(const struct definition *definition, const char *text, long *n
     return *number >= 0;
 }
 
-static struct setting read_variable(const struct definition *definition)
+/* Why a process with this privilege must not use the value, or NULL if it may. */
+static const char *objection(const struct definition *definition, long number,
+                             enum platform_privilege privilege)
+{
+    bool is_harmless = !(definition->flags & TRUSTED) ||
+                       (definition->kind == KIND_OUTPUT && number != SETTING_OUTPUT_FILE);
+
+    if (privilege == PLATFORM_SET_ID)
+        return "the program has raised privileges";
+    if (privilege == PLATFORM_ELEVATED && !is_harmless)
+        return "the program is elevated, and HKLM\\Software\\clshim has no trust_environment=1";
+    return NULL;
+}
+
+static struct setting read_variable(const struct definition *definition,
+                                    enum platform_privilege privilege)
 {
     char *text = platform_variable(definition->variable);
     long number = 0;
 
-    if (text && platform_is_privileged())
-        return (struct setting){.refused = text, .ignored = "the program has raised privileges"};
-    if (text && !parse(definition, text, &number))
-        return (struct setting){.refused = text};
+    if (!text)
+        return (struct setting){0};
+
+    bool is_understood = parse(definition, text, &number);
+    const char *ignored = objection(definition, number, privilege);
+    if (ignored || !is_understood)
+        return (struct setting){.refused = text, .ignored = ignored};
     return (struct setting){.text = text, .number = number};
 }
 
@@ -119,7 +137,7 @@ static void apply_peer_equivalents(struct settings *settings)
 void settings_read(struct settings *settings)
 {
     for (size_t id = 0; id < SETTING_COUNT; id++)
-        settings->of[id] = read_variable(&definitions[id]);
+        settings->of[id] = read_variable(&definitions[id], platform_privilege());
     apply_peer_equivalents(settings);
 }
 

@@ -2,19 +2,24 @@
 
 #include "report.h"
 
-static char *expand_path(const char *pattern)
+#include <stdlib.h>
+
+static char *expand_path(const char *setting)
 {
-    char path[4200];
+    char path[4200], *pattern = platform_path_expand(setting);
     struct text text = TEXT_IN(path);
 
-    for (; *pattern; pattern++) {
-        if (pattern[0] == '%' && pattern[1] == 'p') {
+    if (!pattern)
+        return NULL;
+    for (const char *at = pattern; *at; at++) {
+        if (at[0] == '%' && at[1] == 'p') {
             text_add_format(&text, "%lu", (unsigned long)platform_process_id());
-            pattern++;
+            at++;
         } else {
-            text_add_char(&text, *pattern);
+            text_add_char(&text, *at);
         }
     }
+    free(pattern);
     return text_copy(text_string(&text));
 }
 

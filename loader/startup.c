@@ -16,7 +16,6 @@ _Atomic(const struct api_table *) startup_published;
 /* The process in which a thread has taken on start-up. Unlike a lock, this lets a forked child see
  * that the thread is not among its own. */
 static _Atomic uint32_t starting_process;
-static _Thread_local bool is_starting_thread;
 
 /* What lies below the layers. */
 static const struct api_table *bottom = &route_table;
@@ -38,7 +37,7 @@ static void report_platforms(const struct setting *default_index)
         report_format(REPORT_PLATFORM_LISTED, NULL, text_string(&index), "[%s] %s, %s, ICD %d, %s",
                       vendor->driver->tag, vendor->name ? vendor->name : "no name",
                       vendor->version_text ? vendor->version_text : "no version",
-                      vendor->is_icd2 ? 2 : 1, vendor->driver->origin.image.path);
+                      vendor->is_icd2 ? 2 : 1, vendor->driver->path);
     }
     if (!count)
         report(REPORT_NONE_LISTED, NULL, NULL, NULL);
@@ -107,7 +106,8 @@ static void start_in_orphan(void)
 
 static void start_and_publish(void)
 {
-    is_starting_thread = true;
+    platform_thread_mark(true);
+    platform_stay_loaded();
     if (has_opened_libraries)
         start_in_orphan();
     else
@@ -116,12 +116,12 @@ static void start_and_publish(void)
     const struct api_table *head = layers_head(bottom);
     atomic_store_explicit(&startup_published, head, memory_order_release);
     exports_open_gates(head);
-    is_starting_thread = false;
+    platform_thread_mark(false);
 }
 
 const struct api_table *startup_run(void)
 {
-    if (is_starting_thread)
+    if (platform_thread_is_marked())
         return bottom;
 
     struct platform_errors errors = platform_errors_save();

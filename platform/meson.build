@@ -1,8 +1,19 @@
-platform_sources = files('cause.c', 'text.c', 'unicode.c') + files(
-  'posix/file.c', 'posix/image.c', 'posix/library.c', 'posix/memory.c', 'posix/output.c',
-  'posix/process.c', 'posix/register.c',
-)
-system_deps = [dependency('dl'), dependency('threads')]
+platform_sources = files('cause.c', 'pe.c', 'text.c', 'unicode.c')
+if on_windows
+  platform_sources += files(
+    'windows/adapters.c', 'windows/dependencies.c', 'windows/file.c', 'windows/graphics.c',
+    'windows/image.c', 'windows/library.c', 'windows/output.c', 'windows/package.c',
+    'windows/privilege.c', 'windows/process.c', 'windows/register.c', 'windows/registry.c',
+    'windows/search.c', 'windows/wide.c',
+  )
+  system_deps = [cc.find_library('advapi32')]
+else
+  platform_sources += files(
+    'posix/file.c', 'posix/image.c', 'posix/library.c', 'posix/memory.c', 'posix/output.c',
+    'posix/process.c', 'posix/register.c',
+  )
+  system_deps = [dependency('dl'), dependency('threads')]
+endif
 
 platform_dep = declare_dependency(
   include_directories: '.',

@@ -10,10 +10,8 @@
 #include <stdint.h>
 
 #ifdef _WIN32
-#define PLATFORM_LIST_SEPARATOR ';'
 #define PLATFORM_FOLDER_SEPARATORS "\\/"
 #else
-#define PLATFORM_LIST_SEPARATOR ':'
 #define PLATFORM_FOLDER_SEPARATORS "/"
 #endif
 
@@ -40,6 +38,9 @@ enum platform_load_fault {
 struct platform_library *platform_library_open(const char *name, enum platform_load_fault *fault,
                                                struct platform_cause *cause);
 
+/* Keeps this library loaded until the process ends. */
+void platform_stay_loaded(void);
+
 /* May find the symbol in one of the library's dependencies. */
 void *platform_library_symbol(struct platform_library *library, const char *name);
 
@@ -51,8 +52,8 @@ void *platform_global_symbol(const char *name);
 /* A program or library in memory, and the part of it that holds some address. */
 struct platform_image {
     const void *id;
-    const char *path;
     const char *own_name; /* the name that it was linked under, or "" */
+    const char *file;     /* for platform_image_path */
     bool is_program;
     bool part_is_code;
     uintptr_t part_start, part_end;
@@ -60,6 +61,12 @@ struct platform_image {
 
 bool platform_image_at(const void *address, struct platform_image *image);
 bool platform_image_of(struct platform_library *library, struct platform_image *image);
+
+/* For the caller to free; NULL when memory is short. */
+char *platform_image_path(const struct platform_image *image);
+
+/* If this code is only a linker's jump to an imported function, that function; otherwise NULL. */
+const void *platform_import_behind(const void *code);
 
 /* Whether the address lies in the image that holds this code. Fast. */
 bool platform_is_this_library(const void *address);
@@ -87,6 +94,13 @@ enum platform_file_kind {
     PLATFORM_FILE_FOLDER,
     PLATFORM_FILE_OTHER,
 };
+
+/* A path as the user meant it, for the caller to free: on Windows, without quotes and with %VAR%
+ * expanded. NULL when memory is short. */
+char *platform_path_expand(const char *path);
+
+/* The length of the first path in a list of them. */
+size_t platform_list_first(const char *list);
 
 enum platform_file_kind platform_file_kind(const char *path);
 
@@ -118,7 +132,21 @@ bool platform_output_write(struct platform_output *output, const char *data, siz
 char *platform_variable(const char *name);
 
 /* Whether the process has rights that whoever set its environment may lack. */
-bool platform_is_privileged(void);
+enum platform_privilege {
+    PLATFORM_ORDINARY,
+    PLATFORM_ELEVATED, /* on Windows, unless the administrator trusts the environment */
+    PLATFORM_SET_ID,
+};
+
+enum platform_privilege platform_privilege(void);
+
+/* Runs `function` once at exit, before libraries loaded so far are shut down if the system allows.
+ * A process may register one such function. */
+bool platform_at_exit(void (*function)(void));
+
+/* Marks one thread at a time. The mark follows that thread into a child that it forks. */
+void platform_thread_mark(bool is_marked);
+bool platform_thread_is_marked(void);
 
 uint32_t platform_process_id(void);
 uint32_t platform_thread_id(void);
@@ -147,6 +175,20 @@ enum platform_register {
 
 /* The folder of .icd or .lay files, or NULL where the system has none. */
 const char *platform_register_folder(enum platform_register which);
+
+enum platform_sighting {
+    PLATFORM_SEARCHED, /* `what` is NULL */
+    PLATFORM_FOUND,
+    PLATFORM_SWITCHED_OFF, /* on purpose, as `why` says */
+    PLATFORM_UNUSABLE,
+};
+
+typedef void platform_register_visitor(void *context, enum platform_sighting sighting,
+                                       const char *place, const char *what, const char *why);
+
+/* Visits, in order, the libraries that the system registers other than through that folder. */
+void platform_register_list(enum platform_register which, platform_register_visitor *visit,
+                            void *context);
 
 /* Whether platforms are ordered by their devices, because the system gives no order itself. */
 bool platform_orders_by_devices(void);

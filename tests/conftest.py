@@ -3,15 +3,37 @@ import os
 import pytest
 
 from harness import Rig, Target
+from wine import Prefix, WindowsTarget
 
 # "linux" is gcc with the assembly entry points; "portable" is clang without them.
 POSIX_TARGETS = ["linux", "portable"]
+WINDOWS_TARGETS = ["win64", "win32"]
 
 
-@pytest.fixture(params=POSIX_TARGETS)
+@pytest.fixture(scope="session")
+def prefix():
+    prefix = Prefix()
+    prefix.start()
+    yield prefix
+    prefix.stop()
+
+
+@pytest.fixture(params=POSIX_TARGETS + WINDOWS_TARGETS)
 def rig(request, tmp_path):
     """Runs the test against every build."""
-    return Rig(Target(request.param), tmp_path)
+    if request.param in POSIX_TARGETS:
+        return Rig(Target(request.param), tmp_path)
+    return Rig(WindowsTarget(request.param, request.getfixturevalue("prefix")), tmp_path)
+
+
+@pytest.fixture(params=WINDOWS_TARGETS)
+def windows(request, prefix, tmp_path):
+    return Rig(WindowsTarget(request.param, prefix), tmp_path)
+
+
+@pytest.fixture
+def win64(prefix, tmp_path):
+    return Rig(WindowsTarget("win64", prefix), tmp_path)
 
 
 @pytest.fixture(params=POSIX_TARGETS)

@@ -90,6 +90,9 @@ class Target:
     def environment(self):
         return {}
 
+    def without_noise(self, stderr):
+        return stderr
+
     def path(self, path):
         return str(path)
 
@@ -175,6 +178,7 @@ class Rig:
             stream.decode(errors="surrogateescape").replace("\r\n", "\n")
             for stream in (done.stdout, done.stderr)
         )
+        err = self.target.without_noise(err)
         assert not check or done.returncode == 0, f"status {done.returncode}\n{out}{err}"
         return Result(done.returncode, out, err)
 

@@ -1,8 +1,10 @@
 test_includes = include_directories('mock', 'programs')
-os_lib = static_library('os', 'programs/os_posix.c',
+os_lib = static_library('os', on_windows ? 'programs/os_windows.c' : 'programs/os_posix.c',
                         dependencies: system_deps, gnu_symbol_visibility: 'hidden')
 test_dep = declare_dependency(include_directories: test_includes, link_with: os_lib,
                               dependencies: [api_dep, system_deps])
+
+undecorated = on_windows ? ['-Wl,--kill-at'] : []
 
 mock_generated = custom_target(
   input: 'mock/gen_mock.py',
@@ -22,6 +24,7 @@ foreach build : ['plain', 'direct', 'exporting', 'importing']
     c_args: '-DMOCK_' + build,
     dependencies: test_dep,
     link_with: [mock_lib, config_lib] + (build == 'importing' ? [libopencl] : []),
+    link_args: undecorated,
     name_prefix: '',
   )
 endforeach
@@ -31,18 +34,28 @@ foreach build : ['old', 'new', 'both', 'lasting']
     c_args: ['-DLAYER_' + build, '-Wno-missing-prototypes', '-Wno-unused-function'],
     dependencies: test_dep,
     link_with: config_lib,
+    link_args: undecorated,
     name_prefix: '',
   )
 endforeach
 
 client_sources = [
-  files('programs/client.c', 'programs/lifetime.c', 'programs/posix.c', 'programs/routing.c',
-        'programs/sweep.c'),
+  files('programs/client.c', 'programs/lifetime.c', 'programs/routing.c', 'programs/sweep.c'),
   mock_generated[3],
 ]
-executable('client', client_sources, dependencies: test_dep, link_with: libopencl)
-executable('client_no_pie', client_sources, dependencies: test_dep, link_with: libopencl,
-           c_args: ['-fno-pic', '-fno-pie'], link_args: '-no-pie')
 executable('host', 'programs/host.c', dependencies: test_dep)
-
-subdir('bench')
+if on_windows
+  client_sources += files('programs/windows.c', 'programs/windows_fakes.c')
+  executable('client', client_sources, dependencies: test_dep, link_with: libopencl)
+  executable('client_gui', client_sources, dependencies: test_dep, link_with: libopencl,
+             win_subsystem: 'windows')
+  shared_module('wine_bridge', 'mock/wine_bridge.c', dependencies: test_dep,
+                link_args: undecorated, name_prefix: '')
+  custom_target(input: opencl_dll, output: 'OpenCL.dll', command: copy_file, build_by_default: true)
+else
+  client_sources += files('programs/posix.c')
+  executable('client', client_sources, dependencies: test_dep, link_with: libopencl)
+  executable('client_no_pie', client_sources, dependencies: test_dep, link_with: libopencl,
+             c_args: ['-fno-pic', '-fno-pie'], link_args: '-no-pie')
+  subdir('bench')
+endif

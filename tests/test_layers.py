@@ -93,11 +93,11 @@ def test_layers_stop_outermost_first_and_may_call_down(rig):
 
 
 @pytest.mark.parametrize("config", [{}, {"copy_below": 1}])
-def test_late_calls_go_past_only_the_layers_that_stopped(posix, config):
-    posix.driver("one")
+def test_late_calls_go_past_only_the_layers_that_stopped(rig, config):
+    rig.driver("one")
     for name, build in zip("abcd", ["lasting", "new", "lasting", "new"]):
-        posix.layer(name, build, **config)
-    assert posix.run("at_exit", "list").lines[-5:] == [
+        rig.layer(name, build, **config)
+    assert rig.run("at_exit", "list").lines[-5:] == [
         "d clDeinitLayer",
         "b clDeinitLayer",
         "c clFinish",

@@ -10,6 +10,7 @@ import pytest
 from harness import BUILDS, SOURCE, output_of, tool
 
 FOLDERS = ["include", "platform", "icd", "loader", "examples", "tests"]
+MINGW = ["--extra-arg=--target=x86_64-w64-mingw32"]
 
 
 def sources(*patterns):
@@ -27,12 +28,16 @@ def test_clang_format():
 
 @pytest.mark.parametrize("source", sources("*.c"))
 def test_clang_tidy(source, tmp_path):
-    build = BUILDS / "portable"
-    commands = json.loads((build / "compile_commands.json").read_text())
-    ours = [c for c in commands if (build / c["file"]).resolve() == SOURCE / source]
-    assert ours, f"no build compiles {source}"
-    (tmp_path / "compile_commands.json").write_text(json.dumps(ours))
-    run(tool("clang-tidy"), "--quiet", "-p", tmp_path, source)
+    """Checked as Linux builds it or, failing that, as Windows does."""
+    for name, options in (("portable", []), ("win64", MINGW)):
+        build = BUILDS / name
+        commands = json.loads((build / "compile_commands.json").read_text())
+        ours = [c for c in commands if (build / c["file"]).resolve() == SOURCE / source]
+        if ours:
+            (tmp_path / "compile_commands.json").write_text(json.dumps(ours))
+            run(tool("clang-tidy"), "--quiet", "-p", tmp_path, *options, source)
+            return
+    pytest.fail(f"no build compiles {source}")
 
 
 def test_ruff():
@@ -56,10 +61,11 @@ def test_no_include_reaches_around_the_build():
         assert not re.search(r'#include "\.\./', (SOURCE / source).read_text()), source
 
 
-def test_only_platform_asks_which_system_this_is():
+def test_only_platform_knows_the_system_and_the_compiler():
     for source in sources("*.c", "*.h"):
         if source.startswith(("icd/", "loader/")):
-            assert "_WIN32" not in (SOURCE / source).read_text(), source
+            pattern = r"_WIN32|__attribute__|__builtin|__asm|__declspec|typeof|\(\{"
+            assert not re.search(pattern, (SOURCE / source).read_text()), source
 
 
 def test_manual_lists_every_setting():

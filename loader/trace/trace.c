@@ -27,8 +27,8 @@ void trace_list_drivers(void)
         char plain[2048], line[4096];
         struct text raw = TEXT_IN(plain), text = TEXT_IN(line);
 
-        text_add_format(&raw, "# [%s] %s: %s, %s", vendor->driver->tag,
-                        vendor->driver->origin.image.path, vendor->name ? vendor->name : "",
+        text_add_format(&raw, "# [%s] %s: %s, %s", vendor->driver->tag, vendor->driver->path,
+                        vendor->name ? vendor->name : "",
                         vendor->version_text ? vendor->version_text : "");
         text_add_escaped(&text, text_string(&raw));
         text_end_line(&text);

@@ -8,6 +8,16 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+char *platform_path_expand(const char *path)
+{
+    return text_copy(path);
+}
+
+size_t platform_list_first(const char *list)
+{
+    return strcspn(list, ":");
+}
+
 enum platform_file_kind platform_file_kind(const char *path)
 {
     struct stat status;

@@ -60,7 +60,7 @@ static int describe(struct dl_phdr_info *object, size_t size, void *context)
     }
     *search->image = (struct platform_image){
         .id = dynamic,
-        .path = object->dlpi_name,
+        .file = object->dlpi_name,
         .own_name = soname(object, dynamic),
         .is_program = headers == getauxval(AT_PHDR),
         .part_is_code = (segment->p_flags & PF_X) != 0,
@@ -127,6 +127,18 @@ bool platform_image_of(struct platform_library *library, struct platform_image *
     struct link_map *map;
 
     return dlinfo(library, RTLD_DI_LINKMAP, &map) == 0 && platform_image_at(map->l_ld, image);
+}
+
+char *platform_image_path(const struct platform_image *image)
+{
+    return text_copy(image->file ? image->file : "");
+}
+
+/* In a shared object, the address of an imported function is that function's own. */
+const void *platform_import_behind(const void *code)
+{
+    (void)code;
+    return NULL;
 }
 
 bool platform_is_this_library(const void *address)

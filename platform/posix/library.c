@@ -102,6 +102,11 @@ struct platform_library *platform_library_open(const char *name, enum platform_l
     return library;
 }
 
+/* The library is linked with -z nodelete. */
+void platform_stay_loaded(void)
+{
+}
+
 static void *look_up(void *scope, const char *name)
 {
     void *symbol = dlsym(scope, name);

@@ -21,9 +21,26 @@ char *platform_variable(const char *name)
     return value && *value ? text_copy(value) : NULL;
 }
 
-bool platform_is_privileged(void)
+enum platform_privilege platform_privilege(void)
 {
-    return getauxval(AT_SECURE) != 0;
+    return getauxval(AT_SECURE) ? PLATFORM_SET_ID : PLATFORM_ORDINARY;
+}
+
+bool platform_at_exit(void (*function)(void))
+{
+    return atexit(function) == 0;
+}
+
+static _Thread_local bool thread_is_marked;
+
+void platform_thread_mark(bool is_marked)
+{
+    thread_is_marked = is_marked;
+}
+
+bool platform_thread_is_marked(void)
+{
+    return thread_is_marked;
 }
 
 uint32_t platform_process_id(void)

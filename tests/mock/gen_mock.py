@@ -104,7 +104,8 @@ def sweep_calls(functions):
             yield f"    {declare(p.type, p.name)} = ({p.type}){sweep_value(f, index)};"
         yield f"    sweep_expect(sweep, {as_words(f)});"
         target = {"void": "", "cl_int": "sweep->status = "}.get(f.returns, "sweep->pointer = ")
-        yield f"    {target}{f.call('function')};"
+        yield f"    uintptr_t stack = sweep_stack();\n    {target}{f.call('function')};"
+        yield "    sweep->stack_moved = stack != sweep_stack();"
         if f.has_errcode:
             yield "    sweep->status = *errcode_ret;"
         yield "}"

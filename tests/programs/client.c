@@ -1,4 +1,5 @@
 #include "client.h"
+#include "os.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -91,6 +92,7 @@ COMMAND(loader, 0)
 
 int main(int argc, char **argv)
 {
+    argv = os_arguments(argv);
     (void)setvbuf(stdout, NULL, _IONBF, 0);
     for (int at = 1; at < argc;) {
         const struct command *command = commands;

@@ -45,6 +45,7 @@ static void use_after(const char *first, const char *path)
 
 int main(int argc, char **argv)
 {
+    argv = os_arguments(argv);
     if (argc == 4 && strcmp(argv[1], "reload") == 0)
         reload(argv[2], strtol(argv[3], NULL, 10));
     else if (argc == 4 && strcmp(argv[1], "after") == 0)

@@ -6,6 +6,9 @@
 #include <stddef.h>
 #include <stdio.h>
 
+/* The program's arguments, as UTF-8 on Windows. */
+char **os_arguments(char **argv);
+
 /* These end the process if they fail. */
 void *os_open(const char *library);
 void *os_open_globally(const char *library);

@@ -11,6 +11,11 @@ enum {
     MOST_THREADS = 64
 };
 
+char **os_arguments(char **argv)
+{
+    return argv;
+}
+
 static void *need(void *result)
 {
     if (!result) {

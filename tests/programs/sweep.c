@@ -62,7 +62,9 @@ void sweep_one(struct sweep *sweep, int slot, api_fn linked, void (*call)(struct
 
     printf("%s=", name);
     call(sweep, linked ? linked : (api_fn)clGetExtensionFunctionAddress(name));
-    if (sweep->echo && !sweep->echo->armed)
+    if (sweep->stack_moved)
+        puts("the stack moved");
+    else if (sweep->echo && !sweep->echo->armed)
         judge_arrival(sweep, slot, has_status, has_pointer);
     else if (has_pointer && sweep->pointer)
         puts("failed without returning NULL");

@@ -20,7 +20,19 @@ struct sweep {
     size_t count;
     cl_int status;
     void *pointer;
+    bool stack_moved;
 };
+
+/* With stdcall the callee pops the arguments, so a stub of the wrong type would leave this off. */
+__attribute__((always_inline)) static inline uintptr_t sweep_stack(void)
+{
+    uintptr_t pointer = 0;
+
+#if defined(_WIN32) && defined(__i386__)
+    __asm__ volatile("mov %%esp, %0" : "=r"(pointer) : : "memory");
+#endif
+    return pointer;
+}
 
 void *sweep_pointer(int index);
 void *sweep_list(const struct sweep *sweep);

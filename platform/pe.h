@@ -1,0 +1,21 @@
+/* Reads a Windows program or DLL from the bytes of its file, trusting none of them. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct pe {
+    const unsigned char *data;
+    size_t size;
+    unsigned machine;
+    unsigned bits;
+    size_t directories, directory_count;
+    size_t sections, section_count;
+};
+
+/* NULL, or what is wrong with the file. */
+const char *pe_open(struct pe *pe, const void *data, size_t size);
+
+/* The name of the DLL that is imported `index`th, or NULL past the last. */
+const char *pe_import(const struct pe *pe, size_t index);

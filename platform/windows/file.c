@@ -1,0 +1,166 @@
+/* Paths, and reading files and folders. */
+#include "wide.h"
+
+typedef BOOL(WINAPI *create_block_fn)(wchar_t **, HANDLE, BOOL);
+typedef BOOL(WINAPI *destroy_block_fn)(wchar_t *);
+
+static char *system_variable(const char *name)
+{
+    create_block_fn create =
+        (create_block_fn)wide_system_function(L"userenv.dll", "CreateEnvironmentBlock");
+    destroy_block_fn destroy =
+        (destroy_block_fn)wide_system_function(L"userenv.dll", "DestroyEnvironmentBlock");
+    wchar_t *wanted = wide_from(name), *block;
+    char *value = NULL;
+
+    if (wanted && create && destroy && create(&block, NULL, FALSE)) {
+        size_t length = wcslen(wanted);
+
+        for (const wchar_t *entry = block; *entry && !value; entry += wcslen(entry) + 1) {
+            if (_wcsnicmp(entry, wanted, length) == 0 && entry[length] == L'=')
+                value = wide_to_utf8(entry + length + 1);
+        }
+        destroy(block);
+    }
+    free(wanted);
+    return value;
+}
+
+/* Takes ownership of `path`. An unknown name stays as it is. An elevated process inherits variables
+ * that its user could set without being elevated, so it goes by the system's. */
+static char *expand_variables(char *path)
+{
+    for (size_t done = 0; path;) {
+        char *start = strchr(path + done, '%'), *end = start ? strchr(start + 1, '%') : NULL;
+
+        if (!end)
+            break;
+        *end = '\0';
+
+        char *value = platform_privilege() == PLATFORM_ORDINARY ? platform_variable(start + 1)
+                                                                : system_variable(start + 1);
+        *end = '%';
+        done = (size_t)(end - path);
+        if (value) {
+            *start = '\0';
+            done = strlen(path) + strlen(value);
+
+            char *expanded = text_join(path, value, end + 1);
+            free(path);
+            free(value);
+            path = expanded;
+        }
+    }
+    return path;
+}
+
+char *platform_path_expand(const char *path)
+{
+    char *plain = text_copy(path + strspn(path, " \t")), *end = plain;
+
+    if (!plain)
+        return NULL;
+    /* No Windows file name holds a quote or ends in a blank. */
+    for (const char *at = plain; *at; at++) {
+        if (*at != '"')
+            *end++ = *at;
+    }
+    while (end > plain && (end[-1] == ' ' || end[-1] == '\t'))
+        end--;
+    *end = '\0';
+    if (!strchr(plain, '%') || platform_file_kind(plain) != PLATFORM_FILE_MISSING)
+        return plain;
+    return expand_variables(plain);
+}
+
+size_t platform_list_first(const char *list)
+{
+    bool quoted = false;
+    size_t length = 0;
+
+    for (; list[length] && (quoted || list[length] != ';'); length++)
+        quoted ^= list[length] == '"';
+    return length;
+}
+
+enum platform_file_kind platform_file_kind(const char *path)
+{
+    wchar_t *wide = wide_path(path);
+    DWORD attributes = wide ? GetFileAttributesW(wide) : INVALID_FILE_ATTRIBUTES;
+
+    free(wide);
+    if (attributes == INVALID_FILE_ATTRIBUTES)
+        return PLATFORM_FILE_MISSING;
+    return attributes & FILE_ATTRIBUTE_DIRECTORY ? PLATFORM_FILE_FOLDER : PLATFORM_FILE_REGULAR;
+}
+
+static char *read_all(HANDLE file, size_t limit, size_t *size, struct platform_cause *cause)
+{
+    LARGE_INTEGER length;
+    DWORD count;
+
+    if (GetFileType(file) != FILE_TYPE_DISK || !GetFileSizeEx(file, &length)) {
+        cause_set(cause, "it is not a regular file");
+        return NULL;
+    }
+    if ((uint64_t)length.QuadPart > limit) {
+        cause_set(cause, "it is larger than %zu KiB", limit / 1024);
+        return NULL;
+    }
+
+    char *data = malloc((size_t)length.QuadPart + 1);
+    if (data && ReadFile(file, data, length.LowPart, &count, NULL)) {
+        *size = count;
+        return data;
+    }
+    cause_set_system(cause, data ? (long)GetLastError() : ERROR_NOT_ENOUGH_MEMORY);
+    free(data);
+    return NULL;
+}
+
+char *platform_file_read(const char *path, size_t limit, size_t *size, struct platform_cause *cause)
+{
+    if (platform_file_kind(path) == PLATFORM_FILE_FOLDER) {
+        cause_set(cause, "it is not a regular file");
+        return NULL;
+    }
+
+    wchar_t *wide = wide_path(path);
+    HANDLE file = CreateFileW(wide ? wide : L"", GENERIC_READ,
+                              FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL,
+                              OPEN_EXISTING, 0, NULL);
+    char *data = NULL;
+
+    if (file == INVALID_HANDLE_VALUE) {
+        cause_set_system(cause, (long)GetLastError());
+    } else {
+        data = read_all(file, limit, size, cause);
+        CloseHandle(file);
+    }
+    free(wide);
+    return data;
+}
+
+bool platform_folder_list(const char *path, platform_name_visitor *visit, void *context,
+                          struct platform_cause *cause)
+{
+    char *pattern = text_join(path, "\\*", "");
+    wchar_t *wide = wide_path(pattern);
+    WIN32_FIND_DATAW entry;
+    HANDLE search = FindFirstFileW(wide ? wide : L"", &entry);
+    DWORD error = GetLastError();
+
+    free(pattern);
+    free(wide);
+    if (search == INVALID_HANDLE_VALUE)
+        return cause_set_system(cause, (long)error);
+    do {
+        char *name = wide_to_utf8(entry.cFileName);
+
+        if (name && strcmp(name, ".") != 0 && strcmp(name, "..") != 0)
+            visit(context, name);
+        free(name);
+    } while (FindNextFileW(search, &entry));
+    FindClose(search);
+    return true;
+}

@@ -1,0 +1,146 @@
+/* Opening DLLs, and saying why one did not open. */
+#include "dependencies.h"
+#include "search.h"
+
+/* The DLL's own folder, the program's, those that the program added, and System32. */
+static HMODULE load_safely(const wchar_t *path)
+{
+    return LoadLibraryExW(path, NULL,
+                          LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR | LOAD_LIBRARY_SEARCH_DEFAULT_DIRS);
+}
+
+/* Windows 7 without KB2533623 rejects those flags. The older way would try the current folder,
+ * but only for an import that is neither loaded nor found sooner, and by now there is none. */
+static HMODULE load_checked(const wchar_t *path)
+{
+    HMODULE module = load_safely(path);
+
+    if (!module && GetLastError() == ERROR_INVALID_PARAMETER)
+        module = LoadLibraryExW(path, NULL, LOAD_WITH_ALTERED_SEARCH_PATH);
+    return module;
+}
+
+static void explain(DWORD error, enum platform_load_fault *fault, struct platform_cause *cause)
+{
+    *fault = PLATFORM_LOAD_OTHER;
+    cause_set_system(cause, (long)error);
+    if (error == ERROR_PROC_NOT_FOUND) {
+        *fault = PLATFORM_LOAD_SYMBOL_MISSING;
+        cause_set(cause, "one of them lacks a function that it imports (error 127)");
+    } else if (error == ERROR_DLL_INIT_FAILED) {
+        *fault = PLATFORM_LOAD_INITIALISATION;
+        cause_set(cause, "its DllMain, or that of a DLL that it needs, failed (error 1114)");
+    }
+}
+
+/* No flag searches PATH without the current folder, so what lies on PATH is loaded beforehand. */
+static HMODULE load_with_dependencies(const wchar_t *path, enum platform_load_fault *fault,
+                                      struct platform_cause *cause)
+{
+    struct dependencies walk = {.root = path, .fault = fault, .cause = cause};
+    HMODULE module = NULL;
+
+    if (dependencies_check(&walk)) {
+        for (size_t i = 0; i < walk.ordered; i++)
+            load_checked(walk.paths[walk.order[i]]);
+        module = load_checked(path);
+        if (!module)
+            explain(GetLastError(), fault, cause);
+    }
+    dependencies_free(&walk);
+    return module;
+}
+
+static HMODULE load_file(const wchar_t *path, enum platform_load_fault *fault,
+                         struct platform_cause *cause)
+{
+    DWORD attributes = GetFileAttributesW(path);
+
+    if (attributes == INVALID_FILE_ATTRIBUTES) {
+        if (GetLastError() == ERROR_ACCESS_DENIED)
+            explain(ERROR_ACCESS_DENIED, fault, cause);
+        return NULL;
+    }
+    if (attributes & FILE_ATTRIBUTE_DIRECTORY) {
+        *fault = PLATFORM_LOAD_NOT_A_LIBRARY;
+        cause_set(cause, "it is not a regular file");
+        return NULL;
+    }
+
+    HMODULE module = load_safely(path);
+    if (module)
+        return module;
+
+    DWORD error = GetLastError();
+    if (error != ERROR_DLL_INIT_FAILED && error != ERROR_PROC_NOT_FOUND)
+        return load_with_dependencies(path, fault, cause);
+    explain(error, fault, cause);
+    return NULL;
+}
+
+/* A user who writes .\driver.dll or \driver.dll has named a place, and no search is involved. */
+static bool names_a_place(const wchar_t *name)
+{
+    size_t dots = wcsspn(name, L".");
+
+    return search_is_absolute(name) || (platform_privilege() == PLATFORM_ORDINARY && dots <= 2 &&
+                                        (name[dots] == L'\\' || name[dots] == L'/'));
+}
+
+static HMODULE load_named(const wchar_t *name, enum platform_load_fault *fault,
+                          struct platform_cause *cause)
+{
+    wchar_t *path = names_a_place(name) ? wide_full_path(name) : search_everywhere(name);
+    HMODULE module = NULL;
+
+    /* The last resort covers what is loaded already, and the folders that the program added. */
+    if (path)
+        module = load_file(path, fault, cause);
+    else if (platform_privilege() == PLATFORM_ORDINARY && !wcspbrk(name, L"\\/:"))
+        module = LoadLibraryExW(name, NULL, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS);
+    free(path);
+    return module;
+}
+
+struct platform_library *platform_library_open(const char *name, enum platform_load_fault *fault,
+                                               struct platform_cause *cause)
+{
+    char *file = text_join(name, strchr(text_file_name(name), '.') ? "" : ".dll", "");
+    wchar_t *wide = wide_from(file);
+    HMODULE module = NULL;
+    DWORD mode = 0;
+
+    *fault = PLATFORM_LOAD_NOT_FOUND;
+    cause_set_system(cause, ERROR_MOD_NOT_FOUND);
+    SetThreadErrorMode(GetThreadErrorMode() | SEM_FAILCRITICALERRORS | SEM_NOOPENFILEERRORBOX,
+                       &mode);
+    if (wide)
+        module = load_named(wide, fault, cause);
+    else
+        explain(ERROR_NOT_ENOUGH_MEMORY, fault, cause);
+    SetThreadErrorMode(mode, NULL);
+    free(wide);
+    free(file);
+    return (struct platform_library *)module;
+}
+
+void platform_stay_loaded(void)
+{
+    static const wchar_t anchor;
+    HMODULE self;
+
+    GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_PIN | GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS,
+                       &anchor, &self);
+}
+
+void *platform_library_symbol(struct platform_library *library, const char *name)
+{
+    return (void *)GetProcAddress((HMODULE)library, name);
+}
+
+/* An import names its DLL, so no name is bound throughout the process. */
+void *platform_global_symbol(const char *name)
+{
+    (void)name;
+    return NULL;
+}

@@ -1,0 +1,123 @@
+/* The process, its threads and its clock. */
+#include "wide.h"
+
+#include <errno.h>
+#include <stdatomic.h>
+
+typedef int(__cdecl *at_exit_fn)(void (*)(void));
+
+static _Atomic DWORD marked_thread;
+static _Atomic(void (*)(void)) exit_function;
+
+bool cause_set_system(struct platform_cause *cause, long error)
+{
+    wchar_t words[256] = L"";
+    DWORD length = FormatMessageW(FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS |
+                                      FORMAT_MESSAGE_MAX_WIDTH_MASK,
+                                  NULL, (DWORD)error, 0, words, COUNT_OF(words), NULL);
+
+    while (length && wcschr(L". \r\n", words[length - 1]))
+        words[--length] = L'\0';
+
+    char *text = wide_to_utf8(words);
+    cause_set(cause, "%s (error %ld)", text ? text : "", error);
+    free(text);
+    return false;
+}
+
+/* The C library's copy of the environment misses what the host sets through the system. */
+char *platform_variable(const char *name)
+{
+    wchar_t *wide_name = wide_from(name), *value = wide_variable(wide_name);
+    char *text = wide_to_utf8(value);
+
+    free(wide_name);
+    free(value);
+    return text;
+}
+
+static void run_exit_function(void)
+{
+    void (*function)(void) = atomic_exchange(&exit_function, NULL);
+
+    if (function)
+        function();
+}
+
+static void register_with(const wchar_t *c_library, const char *name)
+{
+    HMODULE module = GetModuleHandleW(c_library);
+    at_exit_fn at_exit = module ? (at_exit_fn)(wide_fn)GetProcAddress(module, name) : NULL;
+
+    if (at_exit)
+        at_exit(run_exit_function);
+}
+
+/* A DLL's own atexit runs when it is detached, after the DLLs that it loaded have been. The host's
+ * exit() comes sooner, so whichever shared C library the host uses is asked as well. */
+bool platform_at_exit(void (*function)(void))
+{
+    exit_function = function;
+    register_with(L"ucrtbase.dll", "_crt_atexit");
+    register_with(L"msvcrt.dll", "atexit");
+    return atexit(run_exit_function) == 0;
+}
+
+void platform_thread_mark(bool is_marked)
+{
+    marked_thread = is_marked ? GetCurrentThreadId() : 0;
+}
+
+bool platform_thread_is_marked(void)
+{
+    return marked_thread == GetCurrentThreadId();
+}
+
+uint32_t platform_process_id(void)
+{
+    return GetCurrentProcessId();
+}
+
+uint32_t platform_thread_id(void)
+{
+    return GetCurrentThreadId();
+}
+
+uint64_t platform_clock_ns(void)
+{
+    LARGE_INTEGER now, rate;
+
+    QueryPerformanceCounter(&now);
+    QueryPerformanceFrequency(&rate);
+    return (uint64_t)(now.QuadPart / rate.QuadPart * 1000000000 +
+                      now.QuadPart % rate.QuadPart * 1000000000 / rate.QuadPart);
+}
+
+void platform_sleep_ms(unsigned milliseconds)
+{
+    Sleep(milliseconds);
+}
+
+struct platform_errors platform_errors_save(void)
+{
+    DWORD system = GetLastError();
+
+    return (struct platform_errors){errno, system};
+}
+
+void platform_errors_restore(struct platform_errors errors)
+{
+    errno = errors.c_library;
+    SetLastError(errors.system);
+}
+
+/* Windows has no cancellation. */
+int platform_cancel_defer(void)
+{
+    return 0;
+}
+
+void platform_cancel_allow(int previous)
+{
+    (void)previous;
+}

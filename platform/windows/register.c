@@ -1,0 +1,153 @@
+/* Where Windows registers drivers and layers. */
+#include "array.h"
+#include "sources.h"
+
+const char *platform_register_folder(enum platform_register which)
+{
+    (void)which;
+    return NULL;
+}
+
+bool platform_orders_by_devices(void)
+{
+    return false;
+}
+
+void sources_searching(const struct sources *sources, const char *place)
+{
+    sources->visit(sources->context, PLATFORM_SEARCHED, place, NULL, NULL);
+}
+
+void sources_skip(const struct sources *sources, enum platform_sighting sighting, const char *place,
+                  const char *what, const char *why)
+{
+    sources->visit(sources->context, sighting, place, what, why);
+}
+
+const wchar_t *sources_value_name(void)
+{
+    BOOL is_wow = FALSE;
+
+    IsWow64Process(GetCurrentProcess(), &is_wow);
+    return is_wow ? L"OpenCLDriverNameWow" : L"OpenCLDriverName";
+}
+
+static void add_entry(struct sources *sources, const char *place, const wchar_t *library,
+                      LUID adapter, DWORD rank)
+{
+    struct sources_entry entry = {text_copy(place), wide_to_utf8(library), adapter, rank,
+                                  sources->count};
+    struct sources_entry *entries = array_grow(sources->entries, sources->count, sizeof entry);
+
+    if (entries)
+        sources->entries = entries;
+    if (entries && entry.place && entry.library) {
+        entries[sources->count++] = entry;
+        return;
+    }
+    sources_skip(sources, PLATFORM_UNUSABLE, place, "an entry", "memory ran short");
+    free(entry.place);
+    free(entry.library);
+}
+
+void sources_add(struct sources *sources, const char *place, const struct registry_value *value,
+                 LUID adapter)
+{
+    const wchar_t *end = value->data + (value->type == REG_MULTI_SZ ? value->size / 2 : 1);
+
+    if (!registry_is_text(value)) {
+        sources_skip(sources, PLATFORM_UNUSABLE, place, "its driver name", "it is not a string");
+        return;
+    }
+    for (const wchar_t *name = value->data; name < end; name += wcslen(name) + 1) {
+        if (*name)
+            add_entry(sources, place, name, adapter, 0);
+    }
+}
+
+static int compare_entries(const void *first, const void *second)
+{
+    const struct sources_entry *one = first, *other = second;
+
+    if (one->rank != other->rank)
+        return one->rank < other->rank ? -1 : 1;
+    return (one->position > other->position) - (one->position < other->position);
+}
+
+static void hand_over(struct sources *sources)
+{
+    if (sources->count)
+        qsort(sources->entries, sources->count, sizeof *sources->entries, compare_entries);
+    for (size_t i = 0; i < sources->count; i++) {
+        struct sources_entry *entry = &sources->entries[i];
+
+        sources->visit(sources->context, PLATFORM_FOUND, entry->place, entry->library, NULL);
+        free(entry->place);
+        free(entry->library);
+    }
+    free(sources->entries);
+    sources->entries = NULL;
+    sources->count = 0;
+}
+
+/* The value's name is the library. Its number switches a driver off, and ranks a layer. */
+static void add_value(struct sources *sources, enum platform_register which, const char *place,
+                      const struct registry_value *value)
+{
+    char *name = wide_to_utf8(value->name);
+    DWORD number;
+
+    if (!registry_number(value, &number))
+        sources_skip(sources, PLATFORM_UNUSABLE, place, name, "its value is not a DWORD");
+    else if (which == PLATFORM_DRIVERS && number != 0)
+        sources_skip(sources, PLATFORM_SWITCHED_OFF, place, name, "its value is not 0");
+    else
+        add_entry(sources, place, value->name, (LUID){0, 0}, number);
+    free(name);
+}
+
+static void list_key(struct sources *sources, enum platform_register which)
+{
+    const char *place = which == PLATFORM_DRIVERS ? "HKLM\\SOFTWARE\\Khronos\\OpenCL\\Vendors"
+                                                  : "HKLM\\SOFTWARE\\Khronos\\OpenCL\\Layers";
+    struct platform_cause cause;
+    HKEY key;
+    LONG status = RegOpenKeyExA(HKEY_LOCAL_MACHINE, place + strlen("HKLM\\"), 0, KEY_READ, &key);
+
+    sources_searching(sources, place);
+    if (status != ERROR_SUCCESS) {
+        cause_set_system(&cause, status);
+        if (status != ERROR_FILE_NOT_FOUND)
+            sources_skip(sources, PLATFORM_UNUSABLE, place, "the key", cause.text);
+        return;
+    }
+    for (DWORD index = 0; status != ERROR_NO_MORE_ITEMS; index++) {
+        struct registry_value value;
+
+        status = registry_get_at(key, index, &value);
+        if (status == ERROR_SUCCESS) {
+            add_value(sources, which, place, &value);
+            registry_free(&value);
+        } else if (status != ERROR_NO_MORE_ITEMS) {
+            cause_set_system(&cause, status);
+            sources_skip(sources, PLATFORM_UNUSABLE, place, "a value", cause.text);
+        }
+    }
+    RegCloseKey(key);
+}
+
+void platform_register_list(enum platform_register which, platform_register_visitor *visit,
+                            void *context)
+{
+    struct sources sources = {.visit = visit, .context = context};
+
+    if (which == PLATFORM_DRIVERS) {
+        graphics_list_drivers(&sources);
+        adapters_list_drivers(&sources);
+        graphics_rank(&sources);
+        hand_over(&sources);
+        package_list_drivers(&sources);
+    }
+    list_key(&sources, which);
+    hand_over(&sources);
+}

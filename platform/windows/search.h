@@ -1,0 +1,14 @@
+/* Looks for a DLL where Windows would, but never in the current folder. */
+#pragma once
+
+#include "wide.h"
+
+/* Each gives a full path for the caller to free, or NULL. */
+wchar_t *search_beside(const wchar_t *file, const wchar_t *name);
+wchar_t *search_system(const wchar_t *name);
+
+/* The program's folder, System32, the Windows folder and the absolute entries of PATH. An elevated
+ * process looks in System32 alone. */
+wchar_t *search_everywhere(const wchar_t *name);
+
+bool search_is_absolute(const wchar_t *path);
