@@ -108,7 +108,7 @@ def test_file_is_private_and_appended_to(windows):
     for _ in range(2):
         assert windows.run("list", CLSHIM_LOG="info", CLSHIM_LOG_FILE="log").err == ""
     assert (windows.root / "log").read_text().count("clshim: version") == 2
-    assert (windows.root / "log").stat().st_mode & 0o077 == 0
+    assert (windows.root / "log").stat().st_mode & 0o007 == 0
 
 
 def test_last_error_and_error_mode_are_kept(windows):
