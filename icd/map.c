@@ -80,6 +80,16 @@ bool map_put_name(struct map *map, const char *name, void *value)
     return put(map, name, true, value);
 }
 
+void map_remove(struct map *map, const void *key)
+{
+    struct map_entry *entry = find(map, key);
+
+    if (entry) {
+        HASH_DELETE(hh, map->entries, entry);
+        free(entry);
+    }
+}
+
 void map_clear(struct map *map)
 {
     struct map_entry *entry = map->entries;

@@ -16,6 +16,7 @@ struct driver {
     struct origin origin;
     api_clGetExtensionFunctionAddress address_of; /* may be NULL */
     unsigned namesakes;                           /* later drivers that wanted this tag */
+    _Atomic(void *) attachment;                   /* for the application side */
 };
 
 enum vendor_slot {
@@ -39,7 +40,7 @@ struct vendor {
     bool is_icd2;
 
     cl_platform_id id;
-    const struct driver *driver;
+    struct driver *driver;
     const struct api_table *dispatch;
     const void *earlier_data; /* the dispatch data that another loader had set */
 

@@ -50,6 +50,26 @@ static void *ask_plainly(const struct vendor *vendor, const char *name)
     return VENDOR_CALL(vendor, clGetExtensionFunctionAddress)(name);
 }
 
+static bool has_suffix_of(const char *name, const struct vendor *vendor)
+{
+    return vendor->suffix && *vendor->suffix && text_ends_with(name, vendor->suffix);
+}
+
+const struct vendor *address_first_by_suffix(const char *name)
+{
+    size_t count;
+    struct vendor **vendors = roster_list(&count);
+    struct address address;
+
+    if (answer_in_loader(name, &address))
+        return NULL;
+    for (size_t i = 0; i < count; i++) {
+        if (has_suffix_of(name, vendors[i]))
+            return vendors[i];
+    }
+    return NULL;
+}
+
 /* Suffixes are not unique: rusticl and Clover both use MESA. */
 struct address address_by_suffix(const char *name)
 {
@@ -60,12 +80,22 @@ struct address address_by_suffix(const char *name)
     if (answer_in_loader(name, &address))
         return address;
     for (size_t i = 0; i < count && !address.function; i++) {
-        const char *suffix = vendors[i]->suffix;
-
-        if (suffix && *suffix && text_ends_with(name, suffix))
+        if (has_suffix_of(name, vendors[i]))
             address = (struct address){ask_plainly(vendors[i], name), vendors[i]};
     }
     return address;
+}
+
+const struct vendor *address_platform_asked(cl_platform_id platform, const char *name)
+{
+    struct address address;
+
+    platform = route_key_platform(platform).handle;
+    if (answer_in_loader(name, &address) || !platform)
+        return NULL;
+
+    const struct vendor *vendor = roster_find(platform);
+    return vendor ? vendor : roster_owner(platform);
 }
 
 struct address address_for_platform(cl_platform_id platform, const char *name)
@@ -77,10 +107,7 @@ struct address address_for_platform(cl_platform_id platform, const char *name)
     if (answer_in_loader(name, &address) || !platform)
         return address;
 
-    const struct vendor *vendor = roster_find(platform);
-    if (!vendor)
-        vendor = roster_owner(platform);
-    address.asked = vendor;
+    const struct vendor *vendor = address.asked = address_platform_asked(platform, name);
     if (vendor && (vendor->version < api_functions[slot].version || !vendor_has(vendor, slot)))
         address.function = ask_plainly(vendor, name);
     if (!address.function)

@@ -8,6 +8,10 @@ struct address {
     const struct vendor *asked; /* the platform that answered, or NULL if the loader did */
 };
 
+/* The platform that each query would ask first, or NULL if it would ask none. */
+const struct vendor *address_first_by_suffix(const char *name);
+const struct vendor *address_platform_asked(cl_platform_id platform, const char *name);
+
 struct address address_by_suffix(const char *name);
 struct address address_for_platform(cl_platform_id platform, const char *name);
 

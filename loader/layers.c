@@ -44,7 +44,7 @@ const struct api_table *layers_head(const struct api_table *bottom)
     return &head_table;
 }
 
-static void stop_layers(void)
+void layers_stop(void)
 {
     /* A layer that was started with clInitLayer may call down from its own exit handler. */
     for (const struct layer *layer = outermost; layer; layer = layer->inner) {
@@ -166,8 +166,4 @@ void layers_start(const struct candidates *list, const struct api_table *bottom,
     bottom_table = bottom;
     for (size_t i = 0; i < list->count; i++)
         start_layer(&list->items[i], legacy);
-
-    /* Registered after the layers' own static destructors, so that it runs before them. */
-    if (outermost && !platform_at_exit(stop_layers))
-        report(REPORT_NO_MEMORY, NULL, "stopping the layers at exit", NULL);
 }

@@ -8,5 +8,8 @@
  * clDeinitLayer. For the starting thread only. */
 void layers_start(const struct candidates *list, const struct api_table *bottom, bool legacy);
 
+/* For exit: calls clDeinitLayer where that is safe, and takes those layers out of the chain. */
+void layers_stop(void);
+
 /* The table that calls go to first: that of the layers started so far, or else `bottom`. */
 const struct api_table *layers_head(const struct api_table *bottom);

@@ -17,9 +17,9 @@ static void print(const struct report *record)
     report_describe(record, &text);
     text_end_line(&text);
     if (record->level == REPORT_ALWAYS)
-        sink_write(&stderr_sink, &text);
+        sink_write(&stderr_sink, line, text.length);
     if (record->level != REPORT_ALWAYS || log_sink.path)
-        sink_write(&log_sink, &text);
+        sink_write(&log_sink, line, text.length);
     platform_errors_restore(errors);
 }
 

@@ -7,15 +7,19 @@ loader_generated = custom_target(
 )
 trace_generated = custom_target(
   input: 'trace/gen_trace.py',
-  output: 'trace_wrappers.c',
+  output: ['trace_ids.h', 'trace_names.c', 'trace_wrappers.c'],
   command: [python, '@INPUT@', '@OUTPUT@'],
-  depend_files: api_sources,
+  depend_files: [api_sources, files('trace/describe.py', 'trace/values.txt')],
   env: generator_env,
 )
 
 loader_sources = files(
   'address.c', 'exports.c', 'layers.c', 'log.c', 'route.c', 'settings.c', 'sink.c', 'startup.c',
-  'trace/trace.c',
+  'trace/args.c', 'trace/call.c', 'trace/extensions.c', 'trace/filter.c', 'trace/header.c',
+  'trace/hints.c', 'trace/sources.c',
+  'trace/json_steps.c', 'trace/objects.c', 'trace/output.c', 'trace/record.c', 'trace/summary.c',
+  'trace/thread.c', 'trace/timeline.c', 'trace/trace.c', 'trace/track.c', 'trace/values.c',
+  'trace/window.c',
 )
 loader_args = []
 if (get_option('assembly') and cc.get_define('__x86_64__') != ''

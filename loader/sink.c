@@ -29,6 +29,11 @@ static void fail(struct sink *sink, const char *path, const char *cause)
         report(REPORT_OUTPUT_FAILED, NULL, path, cause);
 }
 
+void sink_fail(struct sink *sink, const char *cause)
+{
+    fail(sink, sink->path, cause);
+}
+
 bool sink_open(struct sink *sink, const struct setting *setting)
 {
     struct platform_cause cause = {"memory ran short"};
@@ -44,11 +49,10 @@ bool sink_open(struct sink *sink, const struct setting *setting)
     return sink->output != NULL;
 }
 
-void sink_write(struct sink *sink, const struct text *record)
+void sink_write(struct sink *sink, const char *record, size_t size)
 {
     struct platform_cause cause;
 
-    if (sink->output && !sink->failed &&
-        !platform_output_write(sink->output, record->data, record->length, &cause))
+    if (sink->output && !sink->failed && !platform_output_write(sink->output, record, size, &cause))
         fail(sink, sink->path, cause.text);
 }

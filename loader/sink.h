@@ -15,5 +15,8 @@ struct sink {
 /* Opens the file that an OUTPUT setting names, with %p as the process id, or else stderr. */
 bool sink_open(struct sink *sink, const struct setting *setting);
 
+/* Gives up on the sink, and says why if that is news. */
+void sink_fail(struct sink *sink, const char *cause);
+
 /* Writes one whole record. */
-void sink_write(struct sink *sink, const struct text *record);
+void sink_write(struct sink *sink, const char *record, size_t size);

@@ -74,6 +74,12 @@ static void start_layers(const struct settings *settings, const struct discover_
     candidates_free(&list);
 }
 
+static void on_exit_begun(void)
+{
+    layers_stop();
+    trace_leave_drivers();
+}
+
 static void start(void)
 {
     struct settings settings;
@@ -94,6 +100,10 @@ static void start(void)
     trace_list_drivers();
     start_layers(&settings, &places);
     settings_free(&settings);
+
+    /* Registered after the layers' and drivers' static destructors, so that it runs before them. */
+    if (layers_head(bottom) != &route_table && !platform_at_exit(on_exit_begun))
+        report(REPORT_NO_MEMORY, NULL, "the work to be done at exit", NULL);
 }
 
 /* The starting thread did not survive the fork. It may have left locks held in the C library, and

@@ -28,4 +28,11 @@
 #define COMPILER_HIDDEN __attribute__((visibility("hidden")))
 #endif
 
+/* The processor's cycle counter, or 0 where it is not used. */
+#if defined(__GNUC__) && (defined(__x86_64__) || defined(__i386__))
+#define COMPILER_TICKS() __builtin_ia32_rdtsc()
+#else
+#define COMPILER_TICKS() 0
+#endif
+
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))

@@ -1,15 +1,17 @@
-platform_sources = files('cause.c', 'pe.c', 'text.c', 'unicode.c')
+platform_sources = files('cause.c', 'pe.c', 'stopwatch.c', 'text.c', 'unicode.c')
 if on_windows
   platform_sources += files(
     'windows/adapters.c', 'windows/dependencies.c', 'windows/file.c', 'windows/graphics.c',
-    'windows/image.c', 'windows/library.c', 'windows/output.c', 'windows/package.c',
+    'windows/image.c', 'windows/library.c', 'windows/mapping.c', 'windows/output.c',
+    'windows/package.c',
     'windows/privilege.c', 'windows/process.c', 'windows/register.c', 'windows/registry.c',
     'windows/search.c', 'windows/wide.c',
   )
   system_deps = [cc.find_library('advapi32')]
 else
   platform_sources += files(
-    'posix/file.c', 'posix/image.c', 'posix/library.c', 'posix/memory.c', 'posix/output.c',
+    'posix/file.c', 'posix/image.c', 'posix/library.c', 'posix/mapping.c', 'posix/memory.c',
+    'posix/output.c',
     'posix/process.c', 'posix/register.c',
   )
   system_deps = [dependency('dl'), dependency('threads')]

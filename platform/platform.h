@@ -126,6 +126,36 @@ struct platform_output *platform_output_open(const char *path, struct platform_c
 bool platform_output_write(struct platform_output *output, const char *data, size_t size,
                            struct platform_cause *cause);
 
+/* Closes a file that no other thread is using. */
+void platform_output_close(struct platform_output *output);
+
+/* Whether it is a terminal that understands escape sequences. */
+bool platform_output_is_terminal(struct platform_output *output);
+
+/* Mapped output. The rest is for an output that platform_output_allow_mapping has accepted: a
+ * regular file that can be locked, and is not one of the host's standard streams. */
+
+struct platform_view {
+    char *data; /* the byte at the offset asked for */
+    void *base;
+    size_t size;
+};
+
+bool platform_output_allow_mapping(struct platform_output *output, const char *path);
+
+/* Excludes other processes, but not this one's threads. */
+void platform_output_lock(struct platform_output *output);
+void platform_output_unlock(struct platform_output *output);
+
+/* With the lock held: where the last write ended, and the size of the file. 0 on failure. */
+uint64_t platform_output_position(struct platform_output *output);
+uint64_t platform_output_size(struct platform_output *output);
+bool platform_output_shorten(struct platform_output *output, uint64_t size);
+
+bool platform_output_map(struct platform_output *output, uint64_t offset, size_t size,
+                         struct platform_view *view, struct platform_cause *cause);
+void platform_output_unmap(struct platform_view *view);
+
 /* The process and its threads */
 
 /* A copy of a variable for the caller to free; NULL if it is unset or empty. */
@@ -144,6 +174,18 @@ enum platform_privilege platform_privilege(void);
  * A process may register one such function. */
 bool platform_at_exit(void (*function)(void));
 
+/* Runs `function` as late as possible in exit, after the host's own handlers and destructors. Other
+ * threads may have been killed by then. A process may register one such function. */
+void platform_at_unload(void (*function)(void));
+
+/* Around each fork, where there is such a thing. */
+void platform_at_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void));
+
+/* One pointer per thread. `on_exit` gets it when its thread ends, unless it is NULL. */
+bool platform_thread_data_start(void (*on_exit)(void *));
+void *platform_thread_data(void);
+bool platform_thread_data_set(void *data);
+
 /* Marks one thread at a time. The mark follows that thread into a child that it forks. */
 void platform_thread_mark(bool is_marked);
 bool platform_thread_is_marked(void);
@@ -152,6 +194,7 @@ uint32_t platform_process_id(void);
 uint32_t platform_thread_id(void);
 uint64_t platform_clock_ns(void);
 void platform_sleep_ms(unsigned milliseconds);
+void platform_yield(void);
 
 /* The calling thread's error codes, which belong to the host program. */
 struct platform_errors {

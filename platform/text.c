@@ -92,6 +92,38 @@ bool text_equal_any_case(const char *one, const char *other)
     return false;
 }
 
+bool text_matches(const char *pattern, const char *string)
+{
+    const char *after_star = NULL, *retry = NULL;
+
+    while (*string) {
+        if (*pattern == '*') {
+            after_star = ++pattern;
+            retry = string;
+        } else if (*pattern == '?' || text_lower(*pattern) == text_lower(*string)) {
+            pattern++;
+            string++;
+        } else if (after_star) {
+            pattern = after_star;
+            string = ++retry;
+        } else {
+            return false;
+        }
+    }
+    return !pattern[strspn(pattern, "*")];
+}
+
+char *text_next_item(char **list)
+{
+    char *item = *list + strspn(*list, ", \t"), *end = item + strcspn(item, ",");
+
+    *list = end + (*end != '\0');
+    while (end > item && (end[-1] == ' ' || end[-1] == '\t'))
+        end--;
+    *end = '\0';
+    return *item ? item : NULL;
+}
+
 const char *text_file_name(const char *path)
 {
     for (const char *separator; (separator = strpbrk(path, PLATFORM_FOLDER_SEPARATORS));)

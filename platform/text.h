@@ -73,5 +73,11 @@ static inline char text_lower(char character)
 
 bool text_equal_any_case(const char *one, const char *other);
 
+/* Whether the string fits a pattern with * and ?, in any case. */
+bool text_matches(const char *pattern, const char *string);
+
+/* The next item of a comma list, without blanks around it, or NULL. Cuts the list up in place. */
+char *text_next_item(char **list);
+
 /* The part of a path after its last separator. */
 const char *text_file_name(const char *path);

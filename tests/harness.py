@@ -67,8 +67,8 @@ class Result:
 
 
 def traced_calls(trace):
-    """(tag, function, rest of the line) for each call of a text trace."""
-    return re.findall(r"^ *\d+\.\d{6} \d+/\d+ \[(.*?)\] (cl\w+)(\(.*)$", trace, re.MULTILINE)
+    """(tag, function, rest of the line) for each finished call of a text trace."""
+    return re.findall(r"^ *\d+\.\d{6} \d+/\d+ \[(.*?)\] (cl\w+)(\(.*\) = .*)$", trace, re.MULTILINE)
 
 
 class Target:

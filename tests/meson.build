@@ -10,12 +10,12 @@ mock_generated = custom_target(
   input: 'mock/gen_mock.py',
   output: ['mock_behaviours.h', 'mock_functions.c', 'mock_exports.c', 'sweep_calls.c'],
   command: [python, '@INPUT@', '@OUTPUT@'],
-  depend_files: [api_sources, files('mock/driver.c')],
+  depend_files: [api_sources, files('mock/driver.c', 'mock/objects.c')],
   env: generator_env,
 )
 config_lib = static_library('config', 'mock/config.c',
                             dependencies: test_dep, gnu_symbol_visibility: 'hidden')
-mock_lib = static_library('mock', 'mock/driver.c', 'mock/table.c',
+mock_lib = static_library('mock', 'mock/driver.c', 'mock/objects.c', 'mock/table.c',
                           mock_generated[0], mock_generated[1],
                           dependencies: test_dep, gnu_symbol_visibility: 'hidden')
 
@@ -40,7 +40,8 @@ foreach build : ['old', 'new', 'both', 'lasting']
 endforeach
 
 client_sources = [
-  files('programs/client.c', 'programs/lifetime.c', 'programs/routing.c', 'programs/sweep.c'),
+  files('programs/client.c', 'programs/lifetime.c', 'programs/routing.c', 'programs/sweep.c',
+        'programs/tracing.c', 'programs/workload.c'),
   mock_generated[3],
 ]
 executable('host', 'programs/host.c', dependencies: test_dep)

@@ -8,6 +8,7 @@ import pytest
 
 import real
 from harness import need, tool
+from traces import parse
 
 REDUCTION = """
 import numpy, pyopencl as cl, pyopencl.array
@@ -17,14 +18,25 @@ print(cl.array.sum(cl.array.to_device(queue, values)).get(), values.sum())
 """
 
 
-@pytest.fixture
-def pocl(linux):
+@pytest.fixture(params=[None, "text", "json", "chrome", "summary"])
+def pocl(request, linux, tmp_path_factory):
+    """Each client must give the same result untraced and under every format."""
     real.use_drivers(linux, "pocl")
-    return linux
+    # One cache for the whole run: hashcat takes 40 s on a cold one.
+    linux.env["XDG_CACHE_HOME"] = str(tmp_path_factory.getbasetemp() / "cache")
+    form, trace = request.param, linux.root / "trace"
+    if form:
+        linux.env.update(CLSHIM_TRACE=trace, CLSHIM_TRACE_FORMAT=form)
+    yield linux
+    if form:
+        assert "pocl" in trace.read_text()
+    if form in ("json", "chrome"):
+        assert len(parse(trace, form)) > 10
 
 
 def test_clinfo_prints_the_platform_and_this_loader(pocl):
     out = real.run_through(pocl, [tool("clinfo")]).out
+    assert out == real.run_through(pocl, [tool("clinfo")], CLSHIM_TRACE=None).out
     assert re.search(r"Platform Name +Portable Computing Language", out)
     assert re.search(r"ICD loader Name +clshim", out)
     assert re.search(r"clCreateContext\(NULL, ...\) \[default\] +Success \[POCL\]", out)
@@ -56,9 +68,9 @@ def test_hashcat_finds_a_three_letter_word(pocl):
 PIGLIT = real.MULTIARCH / "piglit" / "bin"
 
 
-def piglit_results(rig, test, loader):
+def piglit_results(rig, test, loader, **env):
     """The outcome of the test and each of its subtests."""
-    result = real.run_through(rig, [test], loader, check=False)
+    result = real.run_through(rig, [test], loader, check=False, **env)
     outcomes = {"": "crash"}
     for line in re.findall(r"^PIGLIT: (.*)", result.out, re.M):
         record = json.loads(line)
@@ -68,10 +80,15 @@ def piglit_results(rig, test, loader):
 
 
 @pytest.mark.parametrize("name", sorted(test.name for test in PIGLIT.glob("cl-api-*")) or [None])
-def test_piglit_does_no_worse_than_under_ocl_icd(pocl, name):
+def test_piglit_does_no_worse_than_under_ocl_icd_and_the_same_traced(linux, name):
     need(name, "piglit is not installed")
+    real.use_drivers(linux, "pocl")
     rank = {"pass": 0, "warn": 1, "skip": 1, "fail": 2, "crash": 3}
-    theirs = piglit_results(pocl, PIGLIT / name, real.ocl_icd())
-    ours = piglit_results(pocl, PIGLIT / name, pocl.target.loader)
+    theirs = piglit_results(linux, PIGLIT / name, real.ocl_icd())
+    ours = piglit_results(linux, PIGLIT / name, linux.target.loader)
     for case, outcome in theirs.items():
         assert rank[ours.get(case, "crash")] <= rank[outcome], case
+    for form in ("json", "chrome"):
+        traced = {"CLSHIM_TRACE": linux.root / form, "CLSHIM_TRACE_FORMAT": form}
+        assert piglit_results(linux, PIGLIT / name, linux.target.loader, **traced) == ours
+        assert parse(linux.root / form, form, is_tidy=False)

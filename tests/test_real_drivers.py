@@ -27,7 +27,8 @@ def test_one_process_runs_a_kernel_on_every_driver_and_the_trace_names_each(linu
     for _, names in runs[1:]:
         assert (names[0], names[-1]) == ("clGetPlatformInfo", "clReleaseContext")
         assert "clEnqueueNDRangeKernel" in names
-    assert len(result.calls) == len(re.findall(r"^ *\d+\.\d{6} ", result.err, re.M))
+    begun = re.findall(r"^\d+\.\d{6} \S+ \[(\w+)\] (\w+).* \.\.\.$", result.err, re.M)
+    assert begun == [call[:2] for call in result.calls]
 
 
 @pytest.mark.parametrize("program", ["client", "client_no_pie"])

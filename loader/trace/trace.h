@@ -1,11 +1,14 @@
-/* Records each call just before it reaches its driver. */
+/* Records each call just before it reaches its driver. docs/tracing.md describes the records. */
 #pragma once
 
 #include "api.h"
 #include "settings.h"
 
-/* The table that layers and programs call: the tracing one, or route_table if tracing is off. */
+/* The table that layers and programs call: route_table, if tracing is off. */
 const struct api_table *trace_start(const struct settings *settings);
 
-/* Writes the header that maps each tag to its driver. */
+/* Writes the header, once the platforms are listed. */
 void trace_list_drivers(void);
+
+/* For exit: the last chance to ask the drivers anything. */
+void trace_leave_drivers(void);

@@ -1,4 +1,6 @@
 /* Writing records to stderr or a file without disturbing the host. */
+#include "output.h"
+
 #include "cause.h"
 
 #include <errno.h>
@@ -12,12 +14,6 @@
 
 enum {
     MOST_LINKS = 40
-};
-
-struct platform_output {
-    int file;
-    dev_t device;
-    ino_t inode;
 };
 
 static struct platform_output standard_error = {.file = STDERR_FILENO};
@@ -107,8 +103,7 @@ struct platform_output *platform_output_open(const char *path, struct platform_c
     return output;
 }
 
-/* A daemon closes every descriptor, and the number then comes to mean one of its own files. */
-static bool is_still_open(const struct platform_output *output)
+bool output_is_still_open(const struct platform_output *output)
 {
     struct stat status;
 
@@ -162,7 +157,7 @@ static int write_without_signals(int file, const char *data, size_t size)
 bool platform_output_write(struct platform_output *output, const char *data, size_t size,
                            struct platform_cause *cause)
 {
-    if (!is_still_open(output))
+    if (!output_is_still_open(output))
         return cause_set(cause, "the program closed it");
 
     int cancel = platform_cancel_defer();
@@ -170,4 +165,18 @@ bool platform_output_write(struct platform_output *output, const char *data, siz
 
     platform_cancel_allow(cancel);
     return !error || cause_set_system(cause, error);
+}
+
+void platform_output_close(struct platform_output *output)
+{
+    if (output == &standard_error)
+        return;
+    if (output_is_still_open(output))
+        close(output->file);
+    free(output);
+}
+
+bool platform_output_is_terminal(struct platform_output *output)
+{
+    return isatty(output->file);
 }

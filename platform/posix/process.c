@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <sys/auxv.h>
 #include <sys/syscall.h>
@@ -29,6 +30,41 @@ enum platform_privilege platform_privilege(void)
 bool platform_at_exit(void (*function)(void))
 {
     return atexit(function) == 0;
+}
+
+static void (*unload_function)(void);
+
+void platform_at_unload(void (*function)(void))
+{
+    unload_function = function;
+}
+
+__attribute__((destructor)) static void run_unload_function(void)
+{
+    if (unload_function)
+        unload_function();
+}
+
+void platform_at_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void))
+{
+    pthread_atfork(before, in_parent, in_child);
+}
+
+static pthread_key_t data_key;
+
+bool platform_thread_data_start(void (*on_exit)(void *))
+{
+    return pthread_key_create(&data_key, on_exit) == 0;
+}
+
+void *platform_thread_data(void)
+{
+    return pthread_getspecific(data_key);
+}
+
+bool platform_thread_data_set(void *data)
+{
+    return pthread_setspecific(data_key, data) == 0;
 }
 
 static _Thread_local bool thread_is_marked;
@@ -67,6 +103,11 @@ void platform_sleep_ms(unsigned milliseconds)
 
     while (nanosleep(&pause, &pause) != 0 && errno == EINTR)
         continue;
+}
+
+void platform_yield(void)
+{
+    sched_yield();
 }
 
 struct platform_errors platform_errors_save(void)

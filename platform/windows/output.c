@@ -1,9 +1,5 @@
 /* Writing records to stderr or a file without disturbing the host. */
-#include "wide.h"
-
-struct platform_output {
-    HANDLE file;
-};
+#include "output.h"
 
 /* Room for a token's user or owner, each of which starts with a pointer to its SID. */
 union identity {
@@ -113,7 +109,7 @@ struct platform_output *platform_output_open(const char *path, struct platform_c
         free(output);
         return NULL;
     }
-    output->file = file;
+    *output = (struct platform_output){.file = file};
     return output;
 }
 
@@ -141,8 +137,28 @@ bool platform_output_write(struct platform_output *output, const char *data, siz
     if (output == &standard_error && GetConsoleMode(file, &mode) && write_console(file, data, size))
         return true;
     for (; size; data += written, size -= written) {
-        if (!WriteFile(file, data, (DWORD)size, &written, NULL) || !written)
+        OVERLAPPED at_end = {.Offset = MAXDWORD, .OffsetHigh = MAXDWORD};
+
+        if (!WriteFile(file, data, (DWORD)size, &written, output->is_mapped ? &at_end : NULL) ||
+            !written)
             return cause_set_system(cause, (long)GetLastError());
     }
     return true;
+}
+
+void platform_output_close(struct platform_output *output)
+{
+    if (output == &standard_error)
+        return;
+    CloseHandle(output->file);
+    free(output);
+}
+
+/* The console's mode is the host's, so escape sequences are used only if they are on already. */
+bool platform_output_is_terminal(struct platform_output *output)
+{
+    DWORD mode;
+
+    return output == &standard_error && GetConsoleMode(GetStdHandle(STD_ERROR_HANDLE), &mode) &&
+           mode & ENABLE_VIRTUAL_TERMINAL_PROCESSING;
 }

@@ -63,6 +63,56 @@ bool platform_at_exit(void (*function)(void))
     return atexit(run_exit_function) == 0;
 }
 
+static void (*unload_function)(void);
+
+static void run_unload_function(void)
+{
+    run_exit_function();
+    unload_function();
+}
+
+/* If this fails there is no summary, and the trace keeps its unused space. */
+void platform_at_unload(void (*function)(void))
+{
+    unload_function = function;
+    (void)atexit(run_unload_function);
+}
+
+void platform_at_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void))
+{
+    (void)before, (void)in_parent, (void)in_child;
+}
+
+static DWORD data_index;
+static void (*data_on_exit)(void *);
+
+static void WINAPI on_thread_exit(void *data)
+{
+    if (!data)
+        return;
+    /* The thread that ends the process goes on to run destructors. */
+    if (FlsGetValue(data_index) == data)
+        FlsSetValue(data_index, NULL);
+    data_on_exit(data);
+}
+
+bool platform_thread_data_start(void (*on_exit)(void *))
+{
+    data_on_exit = on_exit;
+    data_index = FlsAlloc(on_thread_exit);
+    return data_index != FLS_OUT_OF_INDEXES;
+}
+
+void *platform_thread_data(void)
+{
+    return FlsGetValue(data_index);
+}
+
+bool platform_thread_data_set(void *data)
+{
+    return FlsSetValue(data_index, data);
+}
+
 void platform_thread_mark(bool is_marked)
 {
     marked_thread = is_marked ? GetCurrentThreadId() : 0;
@@ -96,6 +146,11 @@ uint64_t platform_clock_ns(void)
 void platform_sleep_ms(unsigned milliseconds)
 {
     Sleep(milliseconds);
+}
+
+void platform_yield(void)
+{
+    SwitchToThread();
 }
 
 struct platform_errors platform_errors_save(void)

@@ -8,7 +8,8 @@ from pathlib import Path
 
 
 class Bench:
-    def __init__(self, build, scratch, loaders):
+    def __init__(self, build, scratch, loaders, intercept):
+        self.intercept = intercept
         self.build = build
         self.scratch = scratch
         self.folders = {}

@@ -6,15 +6,17 @@ from pathlib import Path
 
 import dispatch
 import startup
+import tracing
 from common import Bench
 
-PARTS = {"dispatch": dispatch, "startup": startup}
+PARTS = {"dispatch": dispatch, "startup": startup, "tracing": tracing}
 
 
 def main():
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("--build", type=Path, required=True, help=argparse.SUPPRESS)
     parser.add_argument("--only", choices=PARTS, help="run one part")
+    parser.add_argument("--intercept", metavar="PATH", help="the OpenCL Intercept Layer's library")
     parser.add_argument("peers", nargs="*", metavar="NAME=PATH", help="a further loader")
     options = parser.parse_intermixed_args()
 
@@ -25,7 +27,7 @@ def main():
             parser.error(f"{path} is not a file")
         loaders[name or path] = path
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(options.build.resolve(), Path(scratch), loaders)
+        bench = Bench(options.build.resolve(), Path(scratch), loaders, options.intercept)
         for name, part in PARTS.items():
             if options.only in (None, name):
                 part.run(bench)

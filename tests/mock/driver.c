@@ -14,6 +14,7 @@ struct mock_echo mock_echo;
 
 static struct mock_object platforms[MOST_PLATFORMS], devices[MOST_PLATFORMS][MOST_DEVICES];
 static int platform_count, device_count;
+static bool has_other_table;
 
 void mock_record(int slot, const uint64_t *args, size_t count)
 {
@@ -48,6 +49,7 @@ static void make_platforms(void)
 
     platform_count = config_number("platforms", 1);
     device_count = (int)strlen(kinds);
+    has_other_table = config_number("other_table", 0);
     for (int i = 0; i < platform_count && i < MOST_PLATFORMS; i++) {
         platforms[i] =
             (struct mock_object){.dispatch = table, .platform = &platforms[i], .index = i};
@@ -160,7 +162,8 @@ void *mock_new_object(const void *parent)
     if (!object)
         abort();
     *object = parent ? *(const struct mock_object *)parent : platforms[0];
-    if (config_number("other_table", 0)) {
+    object->references = 1;
+    if (has_other_table) {
         other_table = *object->dispatch;
         object->dispatch = &other_table;
     }
@@ -208,7 +211,9 @@ void *CL_API_CALL behave_clGetExtensionFunctionAddress(const char *name)
         return config_number("icd2", 0) ? (void *)icd2_set_data : NULL;
     if (strcmp(name, MOCK_ECHO_NAME) == 0)
         return &mock_echo;
-    return strncmp(name, "clName", strlen("clName")) == 0 ? (void *)own_name : NULL;
+    if (strncmp(name, "clName", strlen("clName")) == 0)
+        return (void *)own_name;
+    return (void *)mock_extension(name);
 }
 
 void *CL_API_CALL behave_clGetExtensionFunctionAddressForPlatform(cl_platform_id id,

@@ -9,7 +9,7 @@ struct mock_object {
     const struct api_table *dispatch;
     void *dispatch_data;
     struct mock_object *platform;
-    int index;
+    int index, references;
     cl_device_type type;
 };
 
@@ -24,6 +24,9 @@ api_fn mock_bound_function(size_t slot);
 void mock_record(int slot, const uint64_t *args, size_t count);
 
 void *mock_new_object(const void *parent);
+
+/* The extension function that the configuration offers under this name, or NULL. */
+api_fn mock_extension(const char *name);
 
 /* The dispatch table that the configuration describes. */
 const struct api_table *mock_make_table(void);

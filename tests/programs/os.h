@@ -26,4 +26,5 @@ void os_make_unreadable(void *address);
 
 /* Runs `work` on `count` threads that start together, and waits for them. */
 void os_run_threads(int count, void (*work)(int index));
+void os_kill_self(void);
 void os_sleep_ms(int milliseconds);

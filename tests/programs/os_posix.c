@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -108,4 +109,9 @@ void os_run_threads(int count, void (*work)(int index))
 void os_sleep_ms(int milliseconds)
 {
     usleep((useconds_t)milliseconds * 1000);
+}
+
+void os_kill_self(void)
+{
+    kill(getpid(), SIGKILL);
 }

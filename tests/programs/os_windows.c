@@ -123,3 +123,8 @@ void os_sleep_ms(int milliseconds)
 {
     Sleep((DWORD)milliseconds);
 }
+
+void os_kill_self(void)
+{
+    TerminateProcess(GetCurrentProcess(), 9);
+}

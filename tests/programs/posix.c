@@ -5,6 +5,7 @@
 #include <dirent.h>
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -76,6 +77,30 @@ COMMAND(fork, 0)
         wait(&status);
         _exit(status != 0);
     }
+}
+
+/* Carries on in `count` children and the parent, all at once. */
+static void wait_for_children(void)
+{
+    while (wait(NULL) > 0)
+        continue;
+}
+
+COMMAND(fan_out, 1)
+{
+    for (long count = client_number(args[0]); count; count--) {
+        if (fork() == 0)
+            return;
+    }
+    if (atexit(wait_for_children) != 0)
+        client_fail("atexit");
+}
+
+COMMAND(heap, 0)
+{
+    struct mallinfo2 heap = mallinfo2();
+
+    printf("heap=%zu\n", heap.uordblks + heap.hblkhd);
 }
 
 COMMAND(cancel_during, 2)

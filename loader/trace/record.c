@@ -1,0 +1,136 @@
+#include "record.h"
+
+#include "unicode.h"
+
+static const char hex_digits[] = "0123456789abcdef";
+
+static void put_pair(char *at, unsigned number)
+{
+    static const char pairs[] = "00010203040506070809101112131415161718192021222324"
+                                "25262728293031323334353637383940414243444546474849"
+                                "50515253545556575859606162636465666768697071727374"
+                                "75767778798081828384858687888990919293949596979899";
+
+    memcpy(at, &pairs[(size_t)2 * number], 2);
+}
+
+void record_word(struct record *record, const char *word)
+{
+    record_quote(record);
+    record_add(record, word);
+    record_quote(record);
+}
+
+void record_digits(struct record *record, uint64_t number)
+{
+    size_t length = 1;
+
+    for (uint64_t limit = 10; length < 20 && number >= limit; limit *= 10)
+        length++;
+
+    char *start = record->at, *at = start + length;
+    record->at = at;
+    for (; at - start >= 2; number /= 100)
+        put_pair(at -= 2, (unsigned)(number % 100));
+    if (at > start)
+        *start = (char)('0' + number);
+}
+
+void record_signed(struct record *record, int64_t number)
+{
+    if (number < 0)
+        record_add(record, "-");
+    record_number(record, number < 0 ? 0 - (uint64_t)number : (uint64_t)number);
+}
+
+void record_thousandths(struct record *record, uint64_t number)
+{
+    record_number(record, number / 1000);
+
+    char *at = record->at;
+    at[0] = '.';
+    at[1] = (char)('0' + number % 1000 / 100);
+    put_pair(at + 2, (unsigned)(number % 100));
+    record->at = at + 4;
+}
+
+void record_millionths(struct record *record, uint64_t number)
+{
+    unsigned fraction = (unsigned)(number % 1000000);
+
+    record_number(record, number / 1000000);
+
+    char *at = record->at;
+    at[0] = '.';
+    put_pair(at + 1, fraction / 10000);
+    put_pair(at + 3, fraction / 100 % 100);
+    put_pair(at + 5, fraction % 100);
+    record->at = at + 7;
+}
+
+void record_hex(struct record *record, uint64_t number)
+{
+    size_t length = 1;
+
+    while (length < 16 && number >> 4 * length)
+        length++;
+
+    char *at = record->at;
+    at[0] = '0';
+    at[1] = 'x';
+    record->at = at + 2 + length;
+    for (; length; number >>= 4)
+        at[1 + length--] = hex_digits[number & 15];
+}
+
+void record_key(struct record *record, const char *name)
+{
+    record_word(record, name);
+    record_add_padded(record, record->is_json ? ":" : "=", 1, 1);
+}
+
+static void add_code(struct record *record, const char *prefix, uint32_t code, int digits)
+{
+    record_add(record, prefix);
+    while (digits--)
+        *record->at++ = hex_digits[code >> 4 * digits & 15];
+}
+
+/* JSON cannot hold a stray byte, so there it becomes the four characters that text shows. */
+static size_t add_character(struct record *record, const char *bytes, size_t size)
+{
+    static const char plain[] = "\n\t\r\"\\", escaped[] = "ntr\"\\";
+    const char *special = *bytes ? strchr(plain, *bytes) : NULL;
+    uint32_t character;
+    size_t length = unicode_decode(bytes, size, &character);
+
+    if (special) {
+        record_add_padded(record, (const char[]){'\\', escaped[special - plain]}, 2, 2);
+    } else if (length && !unicode_is_control(character)) {
+        record_add_padded(record, bytes, length, length);
+    } else if (length && record->is_json) {
+        add_code(record, "\\u", character, 4);
+    } else {
+        add_code(record, record->is_json ? "\\\\x" : "\\x", (unsigned char)*bytes, 2);
+        length = 1;
+    }
+    return length;
+}
+
+bool record_escaped(struct record *record, const char *bytes, size_t size)
+{
+    size_t done = 0;
+
+    while (done < size && done < RECORD_STRING_LIMIT && !record_is_full(record))
+        done += add_character(record, bytes + done, size - done);
+    return done == size;
+}
+
+void record_string(struct record *record, const char *bytes, size_t size, bool has_more)
+{
+    record_add(record, "\"");
+    if (record_escaped(record, bytes, size) && !has_more)
+        record_add(record, "\"");
+    else
+        record_add(record, record->is_json ? "...\"" : "\"...");
+}

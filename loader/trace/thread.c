@@ -1,0 +1,76 @@
+#include "thread.h"
+
+#include <stdlib.h>
+
+static _Atomic(struct trace_thread *) first;
+
+static void identify(struct trace_thread *thread)
+{
+    struct text text = TEXT_IN(thread->ids);
+
+    thread->pid = platform_process_id();
+    thread->tid = platform_thread_id();
+    text_add_format(&text, " %lu/%lu ", (unsigned long)thread->pid, (unsigned long)thread->tid);
+    thread->ids_length = text.length;
+}
+
+/* The thread may have been cancelled in mid-call. Its last line is then left as it stands. */
+static void detach(void *data)
+{
+    struct trace_thread *thread = data;
+
+    if (thread->depth) {
+        window_forget(&thread->window);
+        thread->open_entry = NULL;
+        thread->depth = 0;
+        thread->is_busy = false;
+    }
+    thread->is_taken = false;
+}
+
+bool threads_start(void)
+{
+    return platform_thread_data_start(detach);
+}
+
+struct trace_thread *threads_first(void)
+{
+    return first;
+}
+
+struct trace_thread *thread_attach(void)
+{
+    struct trace_thread *thread = first;
+
+    while (thread && atomic_exchange(&thread->is_taken, true))
+        thread = thread->next;
+    if (!thread) {
+        thread = calloc(1, sizeof *thread);
+        if (!thread)
+            return NULL;
+        thread->is_taken = true;
+        thread->next = first;
+        while (!atomic_compare_exchange_weak(&first, &thread->next, thread))
+            continue;
+    }
+    identify(thread);
+    if (platform_thread_data_set(thread))
+        return thread;
+    detach(thread);
+    return NULL;
+}
+
+void threads_after_fork_in_child(void)
+{
+    const struct trace_thread *own = platform_thread_data();
+
+    for (struct trace_thread *thread = first; thread; thread = thread->next) {
+        window_forget(&thread->window);
+        thread->open_entry = NULL;
+        thread->is_busy = thread == own && thread->depth;
+        if (thread == own)
+            identify(thread);
+        else
+            detach(thread);
+    }
+}

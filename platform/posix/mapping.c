@@ -1,0 +1,108 @@
+/* Mapping parts of an output file that other processes may be appending to. */
+#include "cause.h"
+#include "output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool is_same_file(const struct platform_output *output, int file)
+{
+    struct stat status;
+
+    return fstat(file, &status) == 0 && S_ISREG(status.st_mode) &&
+           status.st_dev == output->device && status.st_ino == output->inode;
+}
+
+/* A record lock, unlike flock, belongs to the process, so it also excludes a forked child. */
+static bool set_lock(const struct platform_output *output, short type)
+{
+    struct flock lock = {.l_type = type, .l_whence = SEEK_SET, .l_len = 1};
+    int status = -1;
+
+    while (output_is_still_open(output) && (status = fcntl(output->file, F_SETLKW, &lock)) != 0 &&
+           errno == EINTR)
+        continue;
+    return status == 0;
+}
+
+bool platform_output_allow_mapping(struct platform_output *output, const char *path)
+{
+    struct platform_cause cause;
+    struct platform_view view = {0};
+
+    if (!is_same_file(output, output->file) || is_same_file(output, STDOUT_FILENO) ||
+        is_same_file(output, STDERR_FILENO))
+        return false;
+    fchmod(output->file, 0600);
+
+    int file = open(path, O_RDWR | O_APPEND | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
+    if (file < 0)
+        return false;
+
+    bool reopened = is_same_file(output, file) && dup3(file, output->file, O_CLOEXEC) >= 0;
+    close(file);
+    if (!reopened || !set_lock(output, F_UNLCK) ||
+        !platform_output_map(output, 0, 1, &view, &cause))
+        return false;
+    platform_output_unmap(&view);
+    return true;
+}
+
+void platform_output_lock(struct platform_output *output)
+{
+    set_lock(output, F_WRLCK);
+}
+
+void platform_output_unlock(struct platform_output *output)
+{
+    set_lock(output, F_UNLCK);
+}
+
+uint64_t platform_output_position(struct platform_output *output)
+{
+    off_t position = lseek(output->file, 0, SEEK_CUR);
+
+    return position > 0 ? (uint64_t)position : 0;
+}
+
+uint64_t platform_output_size(struct platform_output *output)
+{
+    struct stat status;
+
+    return output_is_still_open(output) && fstat(output->file, &status) == 0
+               ? (uint64_t)status.st_size
+               : 0;
+}
+
+bool platform_output_shorten(struct platform_output *output, uint64_t size)
+{
+    return ftruncate(output->file, (off_t)size) == 0;
+}
+
+bool platform_output_map(struct platform_output *output, uint64_t offset, size_t size,
+                         struct platform_view *view, struct platform_cause *cause)
+{
+    size_t before = (size_t)(offset % (uint64_t)sysconf(_SC_PAGESIZE));
+    char *base = mmap(NULL, before + size, PROT_READ | PROT_WRITE, MAP_SHARED, output->file,
+                      (off_t)(offset - before));
+
+    if (base == MAP_FAILED)
+        return cause_set_system(cause, errno);
+#ifdef MADV_POPULATE_WRITE
+    /* One call is cheaper than a fault for each page. */
+    if (size > 1)
+        madvise(base, before + size, MADV_POPULATE_WRITE);
+#endif
+    *view = (struct platform_view){base + before, base, before + size};
+    return true;
+}
+
+void platform_output_unmap(struct platform_view *view)
+{
+    if (view->base)
+        munmap(view->base, view->size);
+    *view = (struct platform_view){0};
+}

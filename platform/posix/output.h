@@ -1,0 +1,15 @@
+/* An open output, as output.c and mapping.c see it. */
+#pragma once
+
+#include "platform.h"
+
+#include <sys/types.h>
+
+struct platform_output {
+    int file;
+    dev_t device;
+    ino_t inode;
+};
+
+/* A daemon closes every descriptor, and the number then comes to mean one of its own files. */
+bool output_is_still_open(const struct platform_output *output);

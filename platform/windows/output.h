@@ -1,0 +1,9 @@
+/* An open output, as output.c and mapping.c see it. */
+#pragma once
+
+#include "wide.h"
+
+struct platform_output {
+    HANDLE file;
+    bool is_mapped; /* the handle may then write anywhere, so each write must say "at the end" */
+};

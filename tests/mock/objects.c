@@ -1,0 +1,82 @@
+/* What the mock does with objects, beyond making them. */
+#include "mock.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static cl_int count_reference(void *handle, int change)
+{
+    struct mock_object *object = handle;
+
+    object->references += change;
+    if (!object->references)
+        free(object);
+    return CL_SUCCESS;
+}
+
+cl_int CL_API_CALL behave_clRetainMemObject(cl_mem memory)
+{
+    return count_reference(memory, 1);
+}
+
+cl_int CL_API_CALL behave_clReleaseMemObject(cl_mem memory)
+{
+    return count_reference(memory, -1);
+}
+
+cl_int CL_API_CALL behave_clReleaseEvent(cl_event event)
+{
+    return count_reference(event, -1);
+}
+
+cl_int CL_API_CALL behave_clBuildProgram(cl_program program, cl_uint num_devices,
+                                         const cl_device_id *devices, const char *options,
+                                         api_program_notify_fn notify, void *data)
+{
+    (void)num_devices, (void)devices, (void)options;
+    if (notify)
+        notify(program, data);
+    config_stage("build");
+    return config_number("build_status", CL_SUCCESS);
+}
+
+cl_int CL_API_CALL behave_clGetProgramInfo(cl_program program, cl_program_info name, size_t room,
+                                           void *value, size_t *size_ret)
+{
+    return name == CL_PROGRAM_DEVICES ? mock_answer(&program, sizeof(void *), room, value, size_ret)
+                                      : CL_INVALID_VALUE;
+}
+
+cl_int CL_API_CALL behave_clGetProgramBuildInfo(cl_program program, cl_device_id device,
+                                                cl_program_build_info name, size_t room,
+                                                void *value, size_t *size_ret)
+{
+    (void)program, (void)device, (void)name;
+    return mock_answer_text(config_text("build_log", ""), room, value, size_ret);
+}
+
+/* Stands in for an extension function of any type, where the caller clears the arguments away. */
+static uintptr_t CL_API_CALL any_function(uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d,
+                                          uintptr_t e, uintptr_t f, uintptr_t g, uintptr_t h,
+                                          uintptr_t i, uintptr_t j, uintptr_t k, uintptr_t l,
+                                          uintptr_t m, uintptr_t n, uintptr_t o, uintptr_t p)
+{
+    mock_record(API_SLOT_COUNT, (const uint64_t[]){a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p},
+                16);
+    return 0;
+}
+
+/* `khr` lists core functions that are also offered with that suffix. */
+api_fn mock_extension(const char *name)
+{
+    if (config_number("any_extension", 0))
+        return (api_fn)any_function;
+    for (size_t slot = 0; slot < API_SLOT_COUNT; slot++) {
+        const char *core = api_functions[slot].name;
+
+        if (strncmp(name, core, strlen(core)) == 0 && strcmp(name + strlen(core), "KHR") == 0 &&
+            config_lists("khr", core))
+            return mock_functions.slot[slot];
+    }
+    return NULL;
+}
