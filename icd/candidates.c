@@ -20,6 +20,13 @@ static void free_candidate(struct candidate *candidate)
     free(candidate->name);
 }
 
+void candidates_remove(struct candidates *list, size_t index)
+{
+    free_candidate(&list->items[index]);
+    memmove(&list->items[index], &list->items[index + 1],
+            (--list->count - index) * sizeof list->items[0]);
+}
+
 void candidates_free(struct candidates *list)
 {
     for (size_t i = 0; i < list->count; i++)
@@ -31,7 +38,7 @@ void candidates_free(struct candidates *list)
 /* Takes ownership of `name`. */
 static void add(struct candidates *list, const char *library, const char *source, char *name)
 {
-    struct candidate candidate = {platform_path_expand(library), text_copy(source), name, false};
+    struct candidate candidate = {platform_path_expand(library), text_copy(source), name, 0, false};
     struct candidate *items = array_grow(list->items, list->count, sizeof *items);
 
     if (items)

@@ -7,6 +7,7 @@ struct candidate {
     char *library;
     char *source; /* the file, variable or registry key that names it */
     char *name;   /* the stem of that file, or else of the library */
+    size_t rank;  /* scratch space for ordering */
     bool placed;  /* the user gave its position */
 };
 
@@ -21,6 +22,8 @@ void candidates_add_library(struct candidates *list, const char *library, const 
 void candidates_add_file(struct candidates *list, const char *path);
 void candidates_add_folder(struct candidates *list, const char *path, const char *extension);
 
+/* Leaves out one entry, and keeps the order of the rest. */
+void candidates_remove(struct candidates *list, size_t index);
 void candidates_free(struct candidates *list);
 
 /* Opens the library, or reports why it cannot. */

@@ -13,24 +13,41 @@ static void add_file_or_library(struct candidates *list, const char *path, const
         candidates_add_library(list, path, variable);
 }
 
-static void add_path_list(struct candidates *list, const char *paths, const char *extension,
-                          const char *variable)
+typedef void add_fn(struct candidates *list, const char *path, const char *extension,
+                    const char *source);
+
+static void add_each(struct candidates *list, add_fn *add, const char *paths, const char *extension,
+                     const char *source)
 {
-    if (paths)
-        report(REPORT_SEARCHING, NULL, variable, "libraries");
     while (paths) {
         size_t length = platform_list_first(paths);
         char *entry = text_copy_bytes(paths, length);
         char *path = entry ? platform_path_expand(entry) : NULL;
 
         if (path)
-            add_file_or_library(list, path, extension, variable);
+            add(list, path, extension, source);
         else
-            report(REPORT_NO_MEMORY, variable, "an entry", NULL);
+            report(REPORT_NO_MEMORY, source, "an entry", NULL);
         free(path);
         free(entry);
         paths = paths[length] ? paths + length + 1 : NULL;
     }
+}
+
+static void add_path_list(struct candidates *list, const char *paths, const char *extension,
+                          const char *variable)
+{
+    if (paths)
+        report(REPORT_SEARCHING, NULL, variable, "libraries");
+    add_each(list, add_file_or_library, paths, extension, variable);
+}
+
+static void add_folder(struct candidates *list, const char *path, const char *extension,
+                       const char *source)
+{
+    (void)source;
+    if (*path)
+        candidates_add_folder(list, path, extension);
 }
 
 /* OCL_ICD_VENDORS is a folder, an .icd file or a library. */
@@ -88,6 +105,9 @@ void discover_drivers(const struct discover_options *options, struct candidates 
         add_vendors(list, vendors, folder);
     else if (folder && !options->vendors)
         candidates_add_folder(list, folder, ".icd");
+    if (!options->vendors && !options->vendor_path)
+        add_each(list, add_folder, platform_built_in_folders(), ".icd", NULL);
+    add_each(list, add_folder, options->vendor_dirs, ".icd", "CLSHIM_VENDOR_DIRS");
     platform_register_list(PLATFORM_DRIVERS, add_sighting, list);
     free(vendors);
     free(folder);

@@ -8,6 +8,7 @@ struct discover_options {
     const char *filenames;   /* OCL_ICD_FILENAMES */
     const char *vendors;     /* OCL_ICD_VENDORS */
     const char *vendor_path; /* OPENCL_VENDOR_PATH */
+    const char *vendor_dirs; /* CLSHIM_VENDOR_DIRS */
     const char *layers;      /* OPENCL_LAYERS */
     const char *layer_path;  /* OPENCL_LAYER_PATH */
 };

@@ -65,6 +65,11 @@ struct vendor **roster_list(size_t *count)
     return roster.vendors;
 }
 
+void roster_shorten(size_t count)
+{
+    roster.count = count;
+}
+
 struct vendor *roster_find(cl_platform_id id)
 {
     return map_get(&roster.by_id, id);

@@ -9,6 +9,9 @@ void roster_add(struct vendor *vendor);
 /* The platforms in the order that programs see. */
 struct vendor **roster_list(size_t *count);
 
+/* Takes all but the first `count` off the list. Their handles are still routed. */
+void roster_shorten(size_t count);
+
 /* NULL if this is not a listed platform. Does not read the handle. */
 struct vendor *roster_find(cl_platform_id id);
 

@@ -8,7 +8,8 @@
 #include <stdlib.h>
 
 enum {
-    LONGEST_INFO = 1 << 20
+    LONGEST_INFO = 1 << 20,
+    MOST_DEVICES = 4096,
 };
 
 struct vendor vendor_pool[VENDOR_POOL_SIZE];
@@ -156,4 +157,43 @@ struct vendor *vendor_create(struct driver *driver, cl_platform_id id, bool stri
     describe(vendor, info, assume_icd);
     slots_judge(vendor, &driver->origin, icd2.address_of, info, strict);
     return !icd2.set_data || hand_over(vendor, icd2.set_data) ? vendor : NULL;
+}
+
+static void add_devices(const struct vendor *vendor, cl_device_type type, cl_device_id **devices,
+                        cl_uint *count)
+{
+    cl_uint more = 0, known = *count;
+
+    if (VENDOR_CALL(vendor, clGetDeviceIDs)(vendor->id, type, 0, NULL, &more) != CL_SUCCESS ||
+        !more || more > MOST_DEVICES)
+        return;
+
+    cl_device_id *grown = realloc(*devices, ((size_t)known + more) * sizeof(cl_device_id));
+    if (!grown) {
+        report(REPORT_NO_MEMORY, vendor->driver->source, "a list of devices", NULL);
+        return;
+    }
+    *devices = grown;
+    memset(grown + known, 0, more * sizeof(cl_device_id));
+    VENDOR_CALL(vendor, clGetDeviceIDs)(vendor->id, type, more, grown + known, NULL);
+    for (cl_uint i = known; i < known + more; i++) {
+        cl_uint earlier = 0;
+
+        while (earlier < known && grown[earlier] != grown[i])
+            earlier++;
+        if (grown[i] && earlier == known)
+            grown[(*count)++] = grown[i];
+    }
+}
+
+/* By the specification "all" leaves custom devices out, though not every driver does. */
+cl_device_id *vendor_devices(const struct vendor *vendor, cl_uint *count)
+{
+    cl_device_id *devices = NULL;
+
+    *count = 0;
+    add_devices(vendor, CL_DEVICE_TYPE_ALL, &devices, count);
+    if (vendor->version >= 120)
+        add_devices(vendor, CL_DEVICE_TYPE_CUSTOM, &devices, count);
+    return devices;
 }

@@ -21,6 +21,8 @@ struct driver {
 
 enum vendor_slot {
     VENDOR_SLOT_USABLE,
+    VENDOR_SLOT_WRAPPED,  /* by the application side, which calls the driver's own in turn */
+    VENDOR_SLOT_FALLBACK, /* the driver lacks it, and the application side has a way round */
     VENDOR_SLOT_SUBSTITUTED,
     /* From here on, the function is stubbed. */
     VENDOR_SLOT_NULL,
@@ -47,6 +49,7 @@ struct vendor {
     int version; /* 120 is OpenCL 1.2 */
     char *name, *version_text, *suffix;
 
+    void *attachment; /* for the application side */
     _Atomic(struct vendor *) next_admitted;
 };
 
@@ -63,6 +66,9 @@ extern struct vendor vendor_pool[VENDOR_POOL_SIZE] COMPILER_HIDDEN;
 /* Learns about a platform and judges its slots. NULL, with the reason reported, if it is unfit. */
 struct vendor *vendor_create(struct driver *driver, cl_platform_id id, bool strict,
                              bool assume_icd);
+
+/* Every device that the driver offers, for the caller to free; NULL if there is none. */
+cl_device_id *vendor_devices(const struct vendor *vendor, cl_uint *count);
 
 /* What serves `slot`: never NULL, and a stub if the driver has nothing. A version 1 table is read
  * afresh, for the sake of tools that patch it and drivers that fill it in late. */

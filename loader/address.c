@@ -98,22 +98,31 @@ const struct vendor *address_platform_asked(cl_platform_id platform, const char 
     return vendor ? vendor : roster_owner(platform);
 }
 
-struct address address_for_platform(cl_platform_id platform, const char *name)
+void *address_of_driver(const struct vendor *vendor, const char *name)
 {
     const enum api_slot slot = API_clGetExtensionFunctionAddressForPlatform;
+    void *function = NULL;
+
+    if (vendor->version < api_functions[slot].version || !vendor_has(vendor, slot))
+        function = ask_plainly(vendor, name);
+    return function
+               ? function
+               : VENDOR_CALL(vendor, clGetExtensionFunctionAddressForPlatform)(vendor->id, name);
+}
+
+struct address address_for_platform(cl_platform_id platform, const char *name)
+{
     struct address address;
 
     platform = route_key_platform(platform).handle;
     if (answer_in_loader(name, &address) || !platform)
         return address;
-
-    const struct vendor *vendor = address.asked = address_platform_asked(platform, name);
-    if (vendor && (vendor->version < api_functions[slot].version || !vendor_has(vendor, slot)))
-        address.function = ask_plainly(vendor, name);
-    if (!address.function)
-        address.function =
-            ((api_clGetExtensionFunctionAddressForPlatform)route_look_up(platform, slot))(platform,
-                                                                                          name);
+    address.asked = address_platform_asked(platform, name);
+    if (address.asked && address.asked->id == platform)
+        address.function = address_of_driver(address.asked, name);
+    else
+        address.function = ((api_clGetExtensionFunctionAddressForPlatform)route_look_up(
+            platform, API_clGetExtensionFunctionAddressForPlatform))(platform, name);
     return address;
 }
 

@@ -8,6 +8,9 @@ struct address {
     const struct vendor *asked; /* the platform that answered, or NULL if the loader did */
 };
 
+/* What the platform itself gives for a name, or NULL. */
+void *address_of_driver(const struct vendor *vendor, const char *name);
+
 /* The platform that each query would ask first, or NULL if it would ask none. */
 const struct vendor *address_first_by_suffix(const char *name);
 const struct vendor *address_platform_asked(cl_platform_id platform, const char *name);

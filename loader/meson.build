@@ -14,7 +14,9 @@ trace_generated = custom_target(
 )
 
 loader_sources = files(
-  'address.c', 'exports.c', 'layers.c', 'log.c', 'route.c', 'settings.c', 'sink.c', 'startup.c',
+  'address.c', 'devices.c', 'settings_value.c', 'fallback/commands.c', 'fallback/creators.c',
+  'fallback/fallback.c', 'fallback/queries.c',
+  'exports.c', 'layers.c', 'log.c', 'route.c', 'settings.c', 'sink.c', 'startup.c',
   'trace/args.c', 'trace/call.c', 'trace/extensions.c', 'trace/filter.c', 'trace/header.c',
   'trace/hints.c', 'trace/sources.c',
   'trace/json_steps.c', 'trace/objects.c', 'trace/output.c', 'trace/record.c', 'trace/summary.c',
@@ -87,3 +89,10 @@ else
   endif
 endif
 opencl_dep = declare_dependency(link_with: libopencl, dependencies: headers['opencl_headers'])
+
+# The library looks for this beside itself, and in a folder of its own beside itself.
+probe = executable('clshim-probe', 'probe_main.c',
+  dependencies: icd_dep,
+  install: true,
+  install_dir: on_windows ? get_option('bindir') : get_option('libdir') / 'clshim',
+)

@@ -1,5 +1,6 @@
 #include "route.h"
 
+#include "fallback/fallback.h"
 #include "report.h"
 #include "roster.h"
 #include "slots.h"
@@ -96,7 +97,8 @@ static COMPILER_NOINLINE void warn_of_stub(const void *handle, enum api_slot slo
         report(REPORT_STUB_CALLED, NULL, api_functions[slot].name,
                "the object's table, which belongs to no listed platform, lacks it");
     else if (!vendor->stub_reported[slot] && !atomic_exchange(&vendor->stub_reported[slot], true))
-        report(REPORT_STUB_CALLED, vendor->driver->tag, api_functions[slot].name,
+        report(fallback_way(vendor, slot) ? REPORT_STUB_AVOIDABLE : REPORT_STUB_CALLED,
+               vendor->driver->tag, api_functions[slot].name,
                slots_reason((enum vendor_slot)vendor->slots[slot]));
 }
 

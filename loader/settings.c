@@ -1,119 +1,206 @@
 #include "settings.h"
 
-#include "platform.h"
+#include "array.h"
 #include "report.h"
+#include "settings_value.h"
+#include "textfile.h"
 
-#include <stdlib.h>
+#define PREFIX "CLSHIM_"
 
-enum kind {
-    KIND_TEXT,
-    KIND_SWITCH,
-    KIND_CHOICE,
-    KIND_LEVEL, /* a choice that also takes a switch */
-    KIND_NUMBER,
-    KIND_OUTPUT,
+/* A report that must wait until the log is open. */
+struct settings_remark {
+    enum report_kind kind;
+    char *where, *what, *cause;
 };
 
-enum {
-    PEER = 1,
-    TRUSTED = 2,
+struct reading {
+    struct settings *settings;
+    bool is_systems; /* only an administrator can have set this source */
 };
 
-static const struct definition {
-    const char *variable;
-    const char *choices;
-    enum kind kind;
-    unsigned flags;
-} definitions[] = {
-#define SETTING(id, variable, kind, choices, flags, help) {variable, choices, KIND_##kind, flags},
-#include "settings.def"
-#undef SETTING
-};
-
-/* The index of `word` among choices such as "off|on", or -1. */
-static long choice_index(const char *choices, const char *word)
+static void remark(struct settings *settings, enum report_kind kind, const char *where,
+                   const char *what, const char *cause)
 {
-    size_t length = strlen(word);
+    struct settings_remark *remarks =
+        array_grow(settings->remarks, settings->remark_count, sizeof *remarks);
 
-    for (long index = 0;; index++) {
-        size_t size = strcspn(choices, "|"), same = 0;
-
-        while (same < size && same < length && text_lower(word[same]) == choices[same])
-            same++;
-        if (same == size && same == length)
-            return index;
-        if (!choices[size])
-            return -1;
-        choices += size + 1;
-    }
+    if (remarks)
+        (settings->remarks = remarks)[settings->remark_count++] = (struct settings_remark){
+            kind, where ? text_copy(where) : NULL, text_copy(what), text_copy(cause)};
 }
 
-/* The Khronos loader also takes "T". */
-static long switch_value(const char *text, unsigned flags)
+/* Why this process must not use the value, or NULL if it may. */
+static const char *objection(const struct reading *reading,
+                             const struct settings_definition *definition, long number)
 {
-    long index = choice_index(
-        flags & PEER ? "0|1|false|true|no|yes|off|on|f|t" : "0|1|false|true|no|yes|off|on", text);
+    enum platform_privilege privilege = platform_privilege();
+    bool writes_file = definition->kind == KIND_OUTPUT && number == SETTING_OUTPUT_FILE;
+    bool loads_code = definition->kind != KIND_OUTPUT && definition->flags & TRUSTED;
 
-    return index < 0 ? index : index % 2;
-}
-
-static bool parse(const struct definition *definition, const char *text, long *number)
-{
-    long as_switch = switch_value(text, definition->flags);
-    char *end;
-
-    switch (definition->kind) {
-    case KIND_TEXT:
-        return true;
-    case KIND_SWITCH:
-        *number = as_switch;
-        break;
-    case KIND_CHOICE:
-        *number = choice_index(definition->choices, text);
-        break;
-    case KIND_LEVEL:
-        *number = as_switch < 0 ? choice_index(definition->choices, text) : as_switch * REPORT_INFO;
-        break;
-    case KIND_NUMBER:
-        *number = strtol(text, &end, 10);
-        return end != text && !end[strspn(end, " \t")];
-    case KIND_OUTPUT:
-        *number = text_equal_any_case(text, "stderr") ? SETTING_OUTPUT_STDERR : as_switch;
-        if (*number < 0)
-            *number = SETTING_OUTPUT_FILE;
-        break;
-    }
-    return *number >= 0;
-}
-
-/* Why a process with this privilege must not use the value, or NULL if it may. */
-static const char *objection(const struct definition *definition, long number,
-                             enum platform_privilege privilege)
-{
-    bool is_harmless = !(definition->flags & TRUSTED) ||
-                       (definition->kind == KIND_OUTPUT && number != SETTING_OUTPUT_FILE);
-
-    if (privilege == PLATFORM_SET_ID)
+    if (privilege == PLATFORM_SET_ID &&
+        (!reading->is_systems || writes_file || definition->flags & SPAWNS))
         return "the program has raised privileges";
-    if (privilege == PLATFORM_ELEVATED && !is_harmless)
+    if (privilege == PLATFORM_ELEVATED && !reading->is_systems && (writes_file || loads_code))
         return "the program is elevated, and HKLM\\Software\\clshim has no trust_environment=1";
     return NULL;
 }
 
-static struct setting read_variable(const struct definition *definition,
-                                    enum platform_privilege privilege)
+static void refuse_value(struct settings *settings, const struct settings_definition *definition,
+                         const char *where, const char *value)
 {
-    char *text = platform_variable(definition->variable);
+    char assignment[256], advice[256];
+    struct text what = TEXT_IN(assignment), choices = TEXT_IN(advice);
+
+    text_add_format(&what, "%s=%s", definition->variable, value);
+    settings_value_choices(definition, &choices);
+    remark(settings, definition->flags & PEER ? REPORT_PEER_INVALID : REPORT_SETTING_INVALID, where,
+           text_string(&what), text_string(&choices));
+}
+
+/* Sources are read from the weakest up, so a value replaces the one before it. */
+static void apply(const struct reading *reading, size_t id, const char *where, const char *value)
+{
+    const struct settings_definition *definition = &settings_definitions[id];
+    struct setting *setting = &reading->settings->of[id];
     long number = 0;
+    bool is_understood = settings_value_parse(definition, value, &number);
+    const char *ignored = objection(reading, definition, number);
 
-    if (!text)
-        return (struct setting){0};
+    if (ignored) {
+        remark(reading->settings, REPORT_SETTING_IGNORED, where, definition->variable, ignored);
+    } else if (!is_understood) {
+        refuse_value(reading->settings, definition, where, value);
+    } else {
+        char *text = definition->flags & MERGED && setting->text
+                         ? text_join(setting->text, ",", value)
+                         : text_copy(value);
+        if (text) {
+            free(setting->text);
+            *setting = (struct setting){text, number};
+        }
+        remark(reading->settings, text ? REPORT_SETTING : REPORT_NO_MEMORY, where,
+               definition->variable, value);
+    }
+}
 
-    bool is_understood = parse(definition, text, &number);
-    const char *ignored = objection(definition, number, privilege);
-    if (ignored || !is_understood)
-        return (struct setting){.refused = text, .ignored = ignored};
-    return (struct setting){.text = text, .number = number};
+/* Any case, with or without the prefix, and with - or _. */
+static bool is_name_of(const char *name, const char *variable)
+{
+    if (text_matches(PREFIX "*", name))
+        name += strlen(PREFIX);
+    for (variable += strlen(PREFIX);
+         *name && (*name == '-' ? '_' : text_lower(*name)) == text_lower(*variable); name++)
+        variable++;
+    return !*name && !*variable;
+}
+
+static void apply_named(void *context, const char *where, const char *name, const char *value)
+{
+    const struct reading *reading = context;
+    char buffer[512];
+    struct text known = TEXT_IN(buffer);
+
+    for (size_t id = 0; id < SETTING_COUNT; id++) {
+        const char *variable = settings_definitions[id].variable;
+
+        if (settings_definitions[id].flags & PEER)
+            continue;
+        if (is_name_of(name, variable)) {
+            if (!value)
+                remark(reading->settings, REPORT_SETTING_INVALID, where, name,
+                       "a string or a DWORD");
+            else if (*value)
+                apply(reading, id, where, value);
+            return;
+        }
+        text_add(&known, known.length ? ", " : "");
+        for (variable += strlen(PREFIX); *variable; variable++)
+            text_add_char(&known, text_lower(*variable));
+    }
+    remark(reading->settings, REPORT_SETTING_UNKNOWN, where, name, text_string(&known));
+}
+
+/* No shell reads the file, but people write it as if one did. For the caller to free. */
+static char *with_home_expanded(const char *value)
+{
+    static const char *const forms[] = {"~/", "$HOME/", "${HOME}/"};
+    char *home = platform_privilege() == PLATFORM_ORDINARY ? platform_variable("HOME") : NULL;
+    char *expanded = NULL;
+
+    for (size_t i = 0; home && i < COUNT_OF(forms) && !expanded; i++) {
+        if (text_starts_with(value, forms[i]))
+            expanded = text_join(home, "/", value + strlen(forms[i]));
+    }
+    free(home);
+    return expanded;
+}
+
+static void read_line(struct reading *reading, const char *where, char *line)
+{
+    char *equals = strchr(line, '=');
+
+    if (!equals) {
+        if (!text_equal_any_case(line, "[clshim]"))
+            remark(reading->settings, REPORT_SETTING_MALFORMED, where, line, "it has no =");
+        return;
+    }
+    *equals = '\0';
+    if (text_matches("export *", line) || text_matches("export\t*", line) ||
+        text_matches("set *", line))
+        line += strcspn(line, " \t");
+
+    char *start = equals + 1 + strspn(equals + 1, " \t"),
+         *value = textfile_unquote(textfile_trim(start));
+    if (!value && (*start == '"' || *start == '\'')) {
+        remark(reading->settings, REPORT_SETTING_MALFORMED, where, start,
+               "its quotes do not pair up");
+        return;
+    }
+    if (!value)
+        value = textfile_cut_comment(equals + 1);
+
+    char *expanded = with_home_expanded(value);
+    apply_named(reading, where, textfile_trim(line), expanded ? expanded : value);
+    free(expanded);
+}
+
+static void read_file(struct reading *reading, const char *path)
+{
+    struct platform_cause cause;
+    struct textfile file;
+
+    if (platform_file_kind(path) == PLATFORM_FILE_MISSING)
+        return;
+    if (!reading->is_systems && !platform_file_is_own(path, &cause)) {
+        remark(reading->settings, REPORT_SETTING_IGNORED, NULL, path, cause.text);
+        return;
+    }
+    if (!textfile_open(&file, path, &cause)) {
+        remark(reading->settings, REPORT_SETTINGS_UNREADABLE, NULL, path, cause.text);
+        return;
+    }
+    for (char *line; (line = textfile_next(&file));) {
+        char buffer[1024];
+        struct text where = TEXT_IN(buffer);
+
+        text_add_format(&where, "%s:%u", path, file.line);
+        read_line(reading, text_string(&where), line);
+    }
+    textfile_close(&file);
+}
+
+static void read_stored(struct settings *settings, enum platform_scope scope)
+{
+    struct reading reading = {settings, scope == PLATFORM_SYSTEM};
+    char *path = platform_settings_file(scope);
+
+    /* A set-id program would be reading, with its own rights, a path that its caller chose. */
+    if (path && scope == PLATFORM_USER && platform_privilege() == PLATFORM_SET_ID)
+        remark(settings, REPORT_SETTING_IGNORED, NULL, path, "the program has raised privileges");
+    else if (path)
+        read_file(&reading, path);
+    platform_settings_list(scope, apply_named, &reading);
+    free(path);
 }
 
 /* Our own settings win over the other loaders' names for the same things. */
@@ -136,47 +223,36 @@ static void apply_peer_equivalents(struct settings *settings)
 
 void settings_read(struct settings *settings)
 {
-    for (size_t id = 0; id < SETTING_COUNT; id++)
-        settings->of[id] = read_variable(&definitions[id], platform_privilege());
-    apply_peer_equivalents(settings);
-}
+    *settings = (struct settings){0};
+    read_stored(settings, PLATFORM_SYSTEM);
+    read_stored(settings, PLATFORM_USER);
+    for (size_t id = 0; id < SETTING_COUNT; id++) {
+        char *value = platform_variable(settings_definitions[id].variable);
 
-static void report_invalid(const struct definition *definition, const char *value)
-{
-    char assignment[256], advice[256];
-    struct text what = TEXT_IN(assignment), choices = TEXT_IN(advice);
-    const char *list =
-        definition->kind == KIND_SWITCH ? "1/0|true/false|yes/no|on/off" : definition->choices;
-
-    text_add_format(&what, "%s=%s", definition->variable, value);
-    for (; *list; list++) {
-        if (*list == '|')
-            text_add(&choices, strchr(list + 1, '|') ? ", " : " or ");
-        else
-            text_add_char(&choices, *list);
+        if (value)
+            apply(&(struct reading){settings, false}, id, NULL, value);
+        free(value);
     }
-    report(definition->flags & PEER ? REPORT_PEER_INVALID : REPORT_SETTING_INVALID, NULL,
-           text_string(&what), text_string(&choices));
+    apply_peer_equivalents(settings);
 }
 
 void settings_report(const struct settings *settings)
 {
-    for (size_t id = 0; id < SETTING_COUNT; id++) {
-        const struct setting *setting = &settings->of[id];
+    for (size_t i = 0; i < settings->remark_count; i++) {
+        const struct settings_remark *said = &settings->remarks[i];
 
-        if (setting->ignored)
-            report(REPORT_SETTING_IGNORED, NULL, definitions[id].variable, setting->ignored);
-        else if (setting->refused)
-            report_invalid(&definitions[id], setting->refused);
-        if (setting->text)
-            report(REPORT_SETTING, NULL, definitions[id].variable, setting->text);
+        report(said->kind, said->where, said->what, said->cause);
     }
 }
 
 void settings_free(struct settings *settings)
 {
-    for (size_t id = 0; id < SETTING_COUNT; id++) {
+    for (size_t id = 0; id < SETTING_COUNT; id++)
         free(settings->of[id].text);
-        free(settings->of[id].refused);
+    for (size_t i = 0; i < settings->remark_count; i++) {
+        free(settings->remarks[i].where);
+        free(settings->remarks[i].what);
+        free(settings->remarks[i].cause);
     }
+    free(settings->remarks);
 }

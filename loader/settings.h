@@ -1,7 +1,9 @@
-/* Reads the settings of settings.def. No other module looks at the environment. */
+/* Gathers the settings of settings.def from the environment, then the user's settings, then the
+ * system's. No other module of the loader reads any of those. */
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 
 enum setting_id {
 #define SETTING(id, variable, kind, choices, flags, help) SETTING_##id,
@@ -18,20 +20,20 @@ enum {
 };
 
 struct setting {
-    char *text;          /* NULL when unset */
-    long number;         /* a switch's 0 or 1, a choice's index; 0 by default */
-    char *refused;       /* a value that was given but does not apply */
-    const char *ignored; /* why, unless it was simply not understood */
+    char *text;  /* NULL when unset */
+    long number; /* a switch's 0 or 1, a choice's index, milliseconds; 0 by default */
 };
 
 struct settings {
     struct setting of[SETTING_COUNT];
+    struct settings_remark *remarks;
+    size_t remark_count;
 };
 
 /* Says nothing, since the settings decide where messages go. */
 void settings_read(struct settings *settings);
 
-/* Reports the values in force, and those that were refused. */
+/* Reports each value with its origin, and whatever was refused. */
 void settings_report(const struct settings *settings);
 
 void settings_free(struct settings *settings);

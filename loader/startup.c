@@ -1,11 +1,15 @@
 #include "startup.h"
 
+#include "choose.h"
+#include "devices.h"
 #include "discover.h"
 #include "driver.h"
 #include "exports.h"
+#include "fallback/fallback.h"
 #include "layers.h"
 #include "log.h"
 #include "order.h"
+#include "probe.h"
 #include "report.h"
 #include "roster.h"
 #include "route.h"
@@ -55,6 +59,10 @@ static void start_drivers(const struct settings *settings, const struct discover
     struct candidates list = {0};
 
     discover_drivers(places, &list);
+    choose_libraries(&list, "CLSHIM_DRIVERS", settings->of[SETTING_DRIVERS].text,
+                     settings->of[SETTING_DISABLED].text);
+    if (settings->of[SETTING_PROBE].number)
+        probe_drivers(&list, (unsigned)settings->of[SETTING_PROBE_TIMEOUT].number);
     route_set_default(settings->of[SETTING_DEFAULT].number);
     has_opened_libraries = true;
     for (size_t i = 0; i < list.count; i++)
@@ -62,6 +70,9 @@ static void start_drivers(const struct settings *settings, const struct discover
     candidates_free(&list);
     if (platform_orders_by_devices() && settings->of[SETTING_SORT].number == 0)
         order_by_devices();
+    if (settings->of[SETTING_DEVICES].text)
+        devices_choose(settings->of[SETTING_DEVICES].text);
+    fallback_start(settings->of[SETTING_FALLBACK].number);
     report_platforms(&settings->of[SETTING_DEFAULT]);
 }
 
@@ -70,6 +81,7 @@ static void start_layers(const struct settings *settings, const struct discover_
     struct candidates list = {0};
 
     discover_layers(places, &list);
+    choose_libraries(&list, "CLSHIM_LAYERS", settings->of[SETTING_LAYERS].text, NULL);
     layers_start(&list, bottom, settings->of[SETTING_LEGACY_EXIT].number);
     candidates_free(&list);
 }
@@ -93,6 +105,7 @@ static void start(void)
         .filenames = settings.of[SETTING_FILENAMES].text,
         .vendors = settings.of[SETTING_VENDORS].text,
         .vendor_path = settings.of[SETTING_VENDOR_PATH].text,
+        .vendor_dirs = settings.of[SETTING_VENDOR_DIRS].text,
         .layers = settings.of[SETTING_LAYER_LIST].text,
         .layer_path = settings.of[SETTING_LAYER_PATH].text,
     };

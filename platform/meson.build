@@ -1,6 +1,14 @@
-platform_sources = files('cause.c', 'pe.c', 'stopwatch.c', 'text.c', 'unicode.c')
+built_in_folders = on_windows ? [] : [get_option('prefix') / 'etc/OpenCL/vendors']
+built_in_folders += get_option('vendor_dirs')
+folder_list = (on_windows ? ';' : ':').join(built_in_folders)
+built_in = configuration_data()
+built_in.set_quoted('BUILT_IN_FOLDERS', folder_list.replace('\\', '/'))
+configure_file(output: 'built_in.h', configuration: built_in)
+
+platform_sources = files('built_in.c', 'cause.c', 'pe.c', 'stopwatch.c', 'text.c', 'unicode.c')
 if on_windows
   platform_sources += files(
+    'windows/child.c', 'windows/store.c',
     'windows/adapters.c', 'windows/dependencies.c', 'windows/file.c', 'windows/graphics.c',
     'windows/image.c', 'windows/library.c', 'windows/mapping.c', 'windows/output.c',
     'windows/package.c',
@@ -10,6 +18,7 @@ if on_windows
   system_deps = [cc.find_library('advapi32')]
 else
   platform_sources += files(
+    'posix/child.c', 'posix/stamp.c', 'posix/store.c',
     'posix/file.c', 'posix/image.c', 'posix/library.c', 'posix/mapping.c', 'posix/memory.c',
     'posix/output.c',
     'posix/process.c', 'posix/register.c',

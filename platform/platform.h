@@ -11,8 +11,10 @@
 
 #ifdef _WIN32
 #define PLATFORM_FOLDER_SEPARATORS "\\/"
+#define PLATFORM_PROGRAM_SUFFIX ".exe"
 #else
 #define PLATFORM_FOLDER_SEPARATORS "/"
+#define PLATFORM_PROGRAM_SUFFIX ""
 #endif
 
 /* Why something failed, in the system's own words or ours. */
@@ -37,6 +39,9 @@ enum platform_load_fault {
 /* Every name of one library gives the same pointer. */
 struct platform_library *platform_library_open(const char *name, enum platform_load_fault *fault,
                                                struct platform_cause *cause);
+
+/* A number that changes when the file that `name` would open is replaced. Opens no library. */
+uint64_t platform_library_stamp(const char *name);
 
 /* Keeps this library loaded until the process ends. */
 void platform_stay_loaded(void);
@@ -99,15 +104,26 @@ enum platform_file_kind {
  * expanded. NULL when memory is short. */
 char *platform_path_expand(const char *path);
 
+/* The absolute path of a file, through any links on POSIX, for the caller to free; or NULL. */
+char *platform_path_resolve(const char *path);
+
 /* The length of the first path in a list of them. */
 size_t platform_list_first(const char *list);
 
 enum platform_file_kind platform_file_kind(const char *path);
 
 /* Reads a regular file of at most `limit` bytes; never waits for any other kind. The caller frees
- * the result. */
+ * the result, which has room for one more byte. */
 char *platform_file_read(const char *path, size_t limit, size_t *size,
                          struct platform_cause *cause);
+
+/* Whether the file belongs to the effective user, and nobody else may write to it. */
+bool platform_file_is_own(const char *path, struct platform_cause *cause);
+
+/* Replaces a file in one step, and creates its folders, for the user alone. It creates nothing in a
+ * folder that belongs to someone else. */
+bool platform_file_replace(const char *path, const char *data, size_t size,
+                           struct platform_cause *cause);
 
 typedef void platform_name_visitor(void *context, const char *name);
 
@@ -209,6 +225,48 @@ void platform_errors_restore(struct platform_errors errors);
 int platform_cancel_defer(void);
 void platform_cancel_allow(int previous);
 
+/* Helper processes */
+
+struct platform_child;
+
+/* Starts a program with its output coming to us and its errors going nowhere. The host gets no
+ * signal from it, and its own waits do not see it. */
+struct platform_child *platform_child_start(const char *const *argv, struct platform_cause *cause);
+
+/* Waits for output, and returns its size. 0 means that the child has ended, and -1 that it has said
+ * nothing for the time given. */
+long platform_child_read(struct platform_child *child, char *data, size_t size,
+                         unsigned milliseconds);
+
+/* Kills the child if it is still running, and frees it. `how` gets "crashed (…)" or "exited (…)".
+ */
+void platform_child_finish(struct platform_child *child, struct platform_cause *how);
+
+/* For a helper only. The first lets it crash without a dialog or a core file, and returns its
+ * arguments in the library's encoding. */
+char **platform_helper_prepare(char **argv);
+void platform_helper_set(const char *variable, const char *value);
+void platform_helper_say(const char *line);
+
+/* Where settings and caches are kept */
+
+enum platform_scope {
+    PLATFORM_USER,
+    PLATFORM_SYSTEM,
+};
+
+/* Each is for the caller to free, and NULL where there is none. */
+char *platform_settings_file(enum platform_scope scope);
+char *platform_cache_folder(void);
+
+/* `value` is NULL if it is of a type that cannot be a setting. */
+typedef void platform_setting_visitor(void *context, const char *place, const char *name,
+                                      const char *value);
+
+/* Visits the settings that the system keeps other than in a file. */
+void platform_settings_list(enum platform_scope scope, platform_setting_visitor *visit,
+                            void *context);
+
 /* Where drivers and layers are registered */
 
 enum platform_register {
@@ -218,6 +276,9 @@ enum platform_register {
 
 /* The folder of .icd or .lay files, or NULL where the system has none. */
 const char *platform_register_folder(enum platform_register which);
+
+/* Further folders of .icd files that were set when the library was built, as a path list. */
+const char *platform_built_in_folders(void);
 
 enum platform_sighting {
     PLATFORM_SEARCHED, /* `what` is NULL */

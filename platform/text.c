@@ -124,6 +124,14 @@ char *text_next_item(char **list)
     return *item ? item : NULL;
 }
 
+uint64_t text_hash(uint64_t hash, const void *bytes, size_t count)
+{
+    hash ^= 0xCBF29CE484222325U;
+    for (size_t i = 0; i < count; i++)
+        hash = (hash ^ ((const unsigned char *)bytes)[i]) * 0x100000001B3U;
+    return hash;
+}
+
 const char *text_file_name(const char *path)
 {
     for (const char *separator; (separator = strpbrk(path, PLATFORM_FOLDER_SEPARATORS));)

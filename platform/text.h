@@ -6,6 +6,7 @@
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <string.h>
 
 /* What does not fit is dropped. */
@@ -78,6 +79,9 @@ bool text_matches(const char *pattern, const char *string);
 
 /* The next item of a comma list, without blanks around it, or NULL. Cuts the list up in place. */
 char *text_next_item(char **list);
+
+/* Mixes bytes into a hash, which starts as 0. Not for security. */
+uint64_t text_hash(uint64_t hash, const void *bytes, size_t count);
 
 /* The part of a path after its last separator. */
 const char *text_file_name(const char *path);

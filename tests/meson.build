@@ -41,7 +41,7 @@ endforeach
 
 client_sources = [
   files('programs/client.c', 'programs/lifetime.c', 'programs/routing.c', 'programs/sweep.c',
-        'programs/tracing.c', 'programs/workload.c'),
+        'programs/choices.c', 'programs/tracing.c', 'programs/workload.c'),
   mock_generated[3],
 ]
 executable('host', 'programs/host.c', dependencies: test_dep)
@@ -52,11 +52,13 @@ if on_windows
              win_subsystem: 'windows')
   shared_module('wine_bridge', 'mock/wine_bridge.c', dependencies: test_dep,
                 link_args: undecorated, name_prefix: '')
+  custom_target(input: probe, output: 'clshim-probe.exe', command: copy_file, build_by_default: true)
   custom_target(input: opencl_dll, output: 'OpenCL.dll', command: copy_file, build_by_default: true)
 else
   client_sources += files('programs/posix.c')
   executable('client', client_sources, dependencies: test_dep, link_with: libopencl)
   executable('client_no_pie', client_sources, dependencies: test_dep, link_with: libopencl,
              c_args: ['-fno-pic', '-fno-pie'], link_args: '-no-pie')
+  shared_module('cut', 'mock/cut.c', dependencies: test_dep, link_with: config_lib, name_prefix: '')
   subdir('bench')
 endif

@@ -23,7 +23,7 @@ def run(*command):
 
 
 def test_clang_format():
-    run(tool("clang-format"), "--dry-run", "--Werror", *sources("*.c", "*.h", "*.def"))
+    run(tool("clang-format"), "--dry-run", "--Werror", *sources("*.c", "*.cpp", "*.h", "*.def"))
 
 
 @pytest.mark.parametrize("source", sources("*.c"))

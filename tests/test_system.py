@@ -69,3 +69,34 @@ def test_set_id_program_ignores_the_environment(linux, jail, mode):
     assert result.err == ""
     assert not (jail / "trace").exists()
     assert not (jail / "log").exists()
+
+
+def test_system_settings_are_weakest_and_the_only_ones_for_a_set_id_program(linux, jail):
+    jail.chmod(0o777)
+    (jail / "etc/OpenCL/vendors/user.icd").write_text("/lib/user.so")
+    (jail / "etc/clshim.conf").write_text(
+        "drivers = system\nlog = warn\ntrace = /trace\nprobe = 0\n"
+    )
+    (jail / "clshim.conf").write_text("drivers = user\n")
+    (jail / "clshim.conf").chmod(0o644)
+    output_of(*as_root(), "chown", "65534", jail / "clshim.conf")
+    assert run_in(linux, jail, "list").platforms == ["system"]
+    assert run_in(linux, jail, "list", XDG_CONFIG_HOME="/").platforms == ["user"]
+    (jail / "trace").unlink()
+
+    (jail / "etc/clshim.conf").write_text(
+        "drivers = system\nlog = warn\ntrace = /trace\nprobe = 1\n"
+    )
+    output_of(*as_root(), "chown", "0:0", jail / "client")
+    output_of(*as_root(), "chmod", "g+s", jail / "client")
+    result = run_in(linux, jail, "list", XDG_CONFIG_HOME="/", CLSHIM_DRIVERS="user")
+    (jail / "client").unlink()
+    assert result.platforms == ["system"]
+    for ignored in (
+        "conf:3: CLSHIM_TRACE",
+        "conf:4: CLSHIM_PROBE",
+        "/clshim.conf",
+        "CLSHIM_DRIVERS",
+    ):
+        assert f"{ignored} is ignored because the program has raised privileges" in result.err
+    assert not (jail / "trace").exists()

@@ -25,6 +25,7 @@ static _Atomic uint64_t last_seq;
 static const char *const served_names[] = {
     [TRACE_SERVED_DRIVER] = "driver",
     [TRACE_SERVED_STUB] = "stub",
+    [TRACE_SERVED_FALLBACK] = "fallback",
     [TRACE_SERVED_LOADER] = "loader",
 };
 
@@ -160,6 +161,8 @@ static void finish_text(struct trace_call *call)
         record_add(record, " (not provided by this driver)");
         return;
     }
+    if (call->served == TRACE_SERVED_FALLBACK)
+        record_add(record, " (fallback)");
     record_add(record, " <");
     record_number(record, call->duration_ns / 1000);
     record_add_padded(record, (const char[]){'.', (char)('0' + call->duration_ns % 1000 / 100)}, 2,
@@ -261,6 +264,8 @@ static inline api_fn find_server(struct trace_call *call, const void *handle)
         call->vendor ? vendor_function(call->vendor, slot) : route_look_up(handle, slot);
     if (function == vendor_stubs.slot[slot])
         call->served = TRACE_SERVED_STUB;
+    else if (call->vendor && call->vendor->slots[slot] == VENDOR_SLOT_FALLBACK)
+        call->served = TRACE_SERVED_FALLBACK;
     else if (call->function->goes_straight)
         return function;
     return route_table.slot[slot];

@@ -59,6 +59,7 @@ extern const struct api_table trace_wrappers;
 enum trace_served {
     TRACE_SERVED_DRIVER,
     TRACE_SERVED_STUB,
+    TRACE_SERVED_FALLBACK,
     TRACE_SERVED_LOADER,
 };
 

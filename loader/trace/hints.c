@@ -1,6 +1,7 @@
 #include "hints.h"
 
 #include "args.h"
+#include "fallback/fallback.h"
 #include "slots.h"
 
 #include <stdlib.h>
@@ -30,6 +31,7 @@ static void COMPILER_PRINTF(2, 3) hint(const struct trace_call *call, const char
 static void explain_stub(const struct trace_call *call)
 {
     const struct api_function *function = &api_functions[call->index];
+    const char *way = fallback_way(call->vendor, (enum api_slot)call->index);
     int has = call->vendor->version;
 
     if (function->version > has)
@@ -37,6 +39,8 @@ static void explain_stub(const struct trace_call *call)
              function->version / 100, function->version % 100 / 10, has / 100, has % 100 / 10);
     else
         hint(call, "%s", slots_reason((enum vendor_slot)call->vendor->slots[call->index]));
+    if (way)
+        hint(call, "CLSHIM_FALLBACK=1 serves it through %s", way);
 }
 
 static void write_log(const struct trace_call *call, const char *log)
@@ -191,6 +195,9 @@ void hints_explain(const struct trace_call *call)
         return;
     if (call->served == TRACE_SERVED_STUB)
         explain_stub(call);
+    else if (call->served == TRACE_SERVED_FALLBACK && call->status == CL_INVALID_OPERATION)
+        hint(call, "the driver lacks this function, and the request could not be made through %s",
+             fallback_way(call->vendor, (enum api_slot)call->index));
     else if (call->status == CL_PROFILING_INFO_NOT_AVAILABLE &&
              call->index == API_clGetEventProfilingInfo)
         explain_profiling(call);

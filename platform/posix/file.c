@@ -13,6 +13,11 @@ char *platform_path_expand(const char *path)
     return text_copy(path);
 }
 
+char *platform_path_resolve(const char *path)
+{
+    return realpath(path, NULL);
+}
+
 size_t platform_list_first(const char *list)
 {
     return strcspn(list, ":");

@@ -73,6 +73,15 @@ char *platform_path_expand(const char *path)
     return expand_variables(plain);
 }
 
+char *platform_path_resolve(const char *path)
+{
+    wchar_t *wide = wide_path(path);
+    char *full = wide_to_utf8(wide);
+
+    free(wide);
+    return full;
+}
+
 size_t platform_list_first(const char *list)
 {
     bool quoted = false;

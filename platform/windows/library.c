@@ -87,10 +87,24 @@ static bool names_a_place(const wchar_t *name)
                                         (name[dots] == L'\\' || name[dots] == L'/'));
 }
 
+static wchar_t *locate(const wchar_t *name)
+{
+    return names_a_place(name) ? wide_full_path(name) : search_everywhere(name);
+}
+
+static wchar_t *name_with_suffix(const char *name)
+{
+    char *file = text_join(name, strchr(text_file_name(name), '.') ? "" : ".dll", "");
+    wchar_t *wide = wide_from(file);
+
+    free(file);
+    return wide;
+}
+
 static HMODULE load_named(const wchar_t *name, enum platform_load_fault *fault,
                           struct platform_cause *cause)
 {
-    wchar_t *path = names_a_place(name) ? wide_full_path(name) : search_everywhere(name);
+    wchar_t *path = locate(name);
     HMODULE module = NULL;
 
     /* The last resort covers what is loaded already, and the folders that the program added. */
@@ -105,8 +119,7 @@ static HMODULE load_named(const wchar_t *name, enum platform_load_fault *fault,
 struct platform_library *platform_library_open(const char *name, enum platform_load_fault *fault,
                                                struct platform_cause *cause)
 {
-    char *file = text_join(name, strchr(text_file_name(name), '.') ? "" : ".dll", "");
-    wchar_t *wide = wide_from(file);
+    wchar_t *wide = name_with_suffix(name);
     HMODULE module = NULL;
     DWORD mode = 0;
 
@@ -120,8 +133,22 @@ struct platform_library *platform_library_open(const char *name, enum platform_l
         explain(ERROR_NOT_ENOUGH_MEMORY, fault, cause);
     SetThreadErrorMode(mode, NULL);
     free(wide);
-    free(file);
     return (struct platform_library *)module;
+}
+
+uint64_t platform_library_stamp(const char *name)
+{
+    wchar_t *wide = name_with_suffix(name), *path = wide ? locate(wide) : NULL;
+    WIN32_FILE_ATTRIBUTE_DATA file;
+    uint64_t stamp = 0;
+
+    if (path && GetFileAttributesExW(path, GetFileExInfoStandard, &file)) {
+        file.ftLastAccessTime = (FILETIME){0, 0};
+        stamp = text_hash(text_hash(0, path, wcslen(path) * sizeof *path), &file, sizeof file);
+    }
+    free(path);
+    free(wide);
+    return stamp;
 }
 
 void platform_stay_loaded(void)

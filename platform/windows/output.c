@@ -29,7 +29,7 @@ static bool get_identity(TOKEN_INFORMATION_CLASS which, union identity *identity
 
 /* What an elevated process creates belongs to its token's owner, the Administrators group. File
  * systems without owners, such as FAT, report none or Everyone. */
-static bool belongs_to_another(HANDLE file)
+bool output_belongs_to_another(HANDLE file)
 {
     union {
         SECURITY_DESCRIPTOR descriptor;
@@ -80,7 +80,7 @@ static HANDLE open_own(const wchar_t *path, DWORD flags, struct platform_cause *
         cause_set_system(cause, (long)GetLastError());
         return NULL;
     }
-    if (!belongs_to_another(file))
+    if (!output_belongs_to_another(file))
         return file;
     cause_set(cause, "it belongs to another user");
     CloseHandle(file);

@@ -7,3 +7,5 @@ struct platform_output {
     HANDLE file;
     bool is_mapped; /* the handle may then write anywhere, so each write must say "at the end" */
 };
+
+bool output_belongs_to_another(HANDLE file);

@@ -1,5 +1,7 @@
 """The first clGetPlatformIDs, on the machine's drivers and on many mocks."""
 
+from pathlib import Path
+
 from common import medians, print_table, print_target
 
 
@@ -80,6 +82,25 @@ def many_mocks(bench):
     print_target("own cost per driver at 1,000 within 1.25 times that at 10", is_linear)
 
 
+def warm_probe(bench):
+    """Mocks, named by path, and the real drivers, whose bare names cost more to look up."""
+    vendors = bench.mocks("probed", 3)
+    real = sorted(Path("/etc/OpenCL/vendors").glob("*.icd"))
+    for index, file in enumerate(real):
+        (vendors / f"real{index}.icd").write_bytes(file.read_bytes())
+    env = {"OCL_ICD_VENDORS": vendors, "OCL_ICD_PLATFORM_SORT": "none"}
+    first_call(bench, "clshim", 0, CLSHIM_PROBE=1, **env)
+    times = medians(
+        301,
+        {on: lambda on=on: first_call(bench, "clshim", 0, CLSHIM_PROBE=on, **env) for on in (0, 1)},
+    )
+    extra = (times[1] - times[0]) / 1e6
+    text = f"a warm probe of {3 + len(real)} drivers adds under 1 ms"
+    text += f" ({extra:+.2f} ms, ratio {times[1] / times[0]:.3f})"
+    print_target(text, extra < 1)
+
+
 def run(bench):
     real_drivers(bench)
+    warm_probe(bench)
     many_mocks(bench)

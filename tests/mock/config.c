@@ -118,6 +118,8 @@ void config_stage(const char *stage)
         *(volatile char *)((char *)os_page_end(0)) = 1;
     if (strcmp(action, "abort") == 0)
         abort();
+    if (strcmp(action, "clash") == 0 && (getenv("MOCK_IS_HERE") || putenv("MOCK_IS_HERE=1") != 0))
+        abort();
     if (strcmp(action, "kill") == 0)
         os_kill_self();
     if (strcmp(action, "exit") == 0)

@@ -11,6 +11,7 @@ enum {
 };
 
 struct mock_echo mock_echo;
+bool mock_prints_calls;
 
 static struct mock_object platforms[MOST_PLATFORMS], devices[MOST_PLATFORMS][MOST_DEVICES];
 static int platform_count, device_count;
@@ -49,6 +50,7 @@ static void make_platforms(void)
 
     platform_count = config_number("platforms", 1);
     device_count = (int)strlen(kinds);
+    mock_prints_calls = config_number("print_calls", 0);
     has_other_table = config_number("other_table", 0);
     for (int i = 0; i < platform_count && i < MOST_PLATFORMS; i++) {
         platforms[i] =

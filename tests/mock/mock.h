@@ -23,6 +23,9 @@ api_fn mock_bound_function(size_t slot);
 /* Writes a call into the echo, and disarms it. */
 void mock_record(int slot, const uint64_t *args, size_t count);
 
+extern bool mock_prints_calls;
+void mock_print_call(int slot, const uint64_t *args, size_t count);
+
 void *mock_new_object(const void *parent);
 
 /* The extension function that the configuration offers under this name, or NULL. */

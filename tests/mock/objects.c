@@ -1,6 +1,7 @@
 /* What the mock does with objects, beyond making them. */
 #include "mock.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -79,4 +80,44 @@ api_fn mock_extension(const char *name)
             return mock_functions.slot[slot];
     }
     return NULL;
+}
+
+cl_int CL_API_CALL behave_clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info name,
+                                                size_t room, void *value, size_t *size_ret)
+{
+    cl_command_queue_properties properties = (cl_ulong)config_number("queue_properties", 0);
+
+    (void)queue;
+    return name == CL_QUEUE_PROPERTIES
+               ? mock_answer(&properties, sizeof properties, room, value, size_ret)
+               : CL_INVALID_VALUE;
+}
+
+/* Prints numbers as they are and addresses as p, except those of the lists and structures that the
+ * fallbacks build. */
+void mock_print_call(int slot, const uint64_t *args, size_t count)
+{
+    const char *name = api_functions[slot].name;
+
+    if (strncmp(name, "clGet", 5) == 0 && strncmp(name, "clGetKernel", 11) != 0)
+        return;
+    printf("%s(", name);
+    for (size_t i = 0; i < count; i++) {
+        const void *pointer = (const void *)(uintptr_t)args[i];
+        const cl_image_desc *shape = pointer;
+
+        if (i + 2 == count && (slot == API_clCreateCommandQueueWithProperties ||
+                               slot == API_clCreateSamplerWithProperties)) {
+            for (const cl_ulong *word = pointer; *word; word += 2)
+                printf("%x:%x ", (unsigned)word[0], (unsigned)word[1]);
+        } else if (i == 3 && slot == API_clCreateImage) {
+            printf("%x:%zux%zux%zu:%zu:%zu ", shape->image_type, shape->image_width,
+                   shape->image_height, shape->image_depth, shape->image_row_pitch,
+                   shape->image_slice_pitch);
+        } else {
+            printf(args[i] > 0xFFFF ? "p " : "%x ", (unsigned)args[i]);
+        }
+    }
+    printf(") ");
+    (void)fflush(stdout);
 }

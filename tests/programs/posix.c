@@ -96,6 +96,35 @@ COMMAND(fan_out, 1)
         client_fail("atexit");
 }
 
+static volatile sig_atomic_t child_signals;
+static _Atomic int children_waited_for;
+
+static void count_signal(int number)
+{
+    child_signals += number == SIGCHLD;
+}
+
+static void *keep_waiting(void *unused)
+{
+    for (;; os_sleep_ms(1))
+        children_waited_for += waitpid(-1, NULL, WNOHANG) >= 0;
+    return unused;
+}
+
+/* "handle" or "ignore" SIGCHLD, while another thread asks after any child. */
+COMMAND(watch_children, 1)
+{
+    pthread_t waiter;
+
+    (void)signal(SIGCHLD, strcmp(args[0], "ignore") == 0 ? SIG_IGN : count_signal);
+    pthread_create(&waiter, NULL, keep_waiting, NULL);
+}
+
+COMMAND(children_seen, 0)
+{
+    printf("children=%d signals, %d waited for\n", (int)child_signals, children_waited_for);
+}
+
 COMMAND(heap, 0)
 {
     struct mallinfo2 heap = mallinfo2();

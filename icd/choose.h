@@ -1,0 +1,9 @@
+/* Applies the user's choice of drivers or layers, before any library is opened. */
+#pragma once
+
+#include "candidates.h"
+
+/* `wanted` is the value of `setting`. `disabled` lists further exclusions, which only an exact name
+ * in `wanted` overrides. Either may be NULL. */
+void choose_libraries(struct candidates *list, const char *setting, const char *wanted,
+                      const char *disabled);

@@ -1,0 +1,5 @@
+/* CLSHIM_DEVICES: hides and orders devices, and hides platforms that are left with none. */
+#pragma once
+
+/* For the starting thread only, once the platforms are in their usual order. */
+void devices_choose(const char *wanted);

@@ -1,0 +1,12 @@
+/* CLSHIM_FALLBACK: serves a function that a driver lacks through ones that it has, where the
+ * meaning is the same. A fallback takes the place of the stub in that platform's table. */
+#pragma once
+
+#include "vendor.h"
+
+/* Installs the fallbacks or, if they are off, logs which there would be. For the starting thread.
+ */
+void fallback_start(bool is_on);
+
+/* The function through which this one is or could be served, or NULL. */
+const char *fallback_way(const struct vendor *vendor, enum api_slot slot);

@@ -1,0 +1,37 @@
+/* The fallbacks themselves. Each calls only the driver's own functions, so none can lead to itself,
+ * and answers CL_INVALID_OPERATION to a request that those cannot express. */
+#pragma once
+
+#include "roster.h"
+
+struct fallback {
+    enum api_slot slot;
+    api_fn function;
+    const char *through; /* the driver must have one of these two */
+    const char *or_through;
+};
+
+/* Each list ends with a NULL function. */
+extern const struct fallback fallback_creators[], fallback_commands[], fallback_queries[];
+
+#define FALLBACK(name, function, through, or_through)                                              \
+    {                                                                                              \
+        API_##name, (api_fn)(true ? (function) : (api_##name)NULL), through, or_through            \
+    }
+
+/* The driver's own function for a slot, or else the stub. */
+static inline api_fn fallback_own(const struct vendor *vendor, enum api_slot slot)
+{
+    return vendor->slots[slot] == VENDOR_SLOT_FALLBACK ? vendor_stubs.slot[slot]
+                                                       : vendor_function(vendor, slot);
+}
+
+#define OWN(handle, name) ((api_##name)fallback_own(roster_owner(handle), API_##name))
+#define HAS_OWN(handle, name) ((api_fn)OWN(handle, name) != vendor_stubs.slot[API_##name])
+
+static inline void *fallback_fail(cl_int *errcode_ret, cl_int error)
+{
+    if (errcode_ret)
+        *errcode_ret = error;
+    return NULL;
+}

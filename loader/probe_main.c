@@ -1,0 +1,81 @@
+/* clshim-probe: loads drivers and lists their devices as a program would, saying what it is about
+ * to do before each step. icd/probe.h has the protocol. */
+#include "driver.h"
+#include "probe.h"
+#include "roster.h"
+
+#include <stdlib.h>
+
+static void announce(enum probe_step step, size_t driver)
+{
+    char line[64];
+    struct text text = TEXT_IN(line);
+
+    text_add_format(&text, "\n" PROBE_MARK "%c%zu\n", (char)step, driver);
+    platform_helper_say(text_string(&text));
+}
+
+/* A driver may itself call a loader. That must be this one, and it must then load nothing. */
+static void tame_the_loader(const char *library)
+{
+    static const char *const settings[][2] = {
+        {"CLSHIM_DRIVERS", "-*"}, {"CLSHIM_LAYERS", "-*"}, {"CLSHIM_PROBE", "0"},
+        {"CLSHIM_TRACE", "0"},    {"CLSHIM_LOG", "off"},
+    };
+    enum platform_load_fault fault;
+    struct platform_cause cause;
+
+    for (size_t i = 0; i < COUNT_OF(settings); i++)
+        platform_helper_set(settings[i][0], settings[i][1]);
+    platform_library_open(library, &fault, &cause);
+}
+
+static void list_devices(const struct vendor *vendor)
+{
+    cl_uint count;
+    cl_device_id *devices = vendor_devices(vendor, &count);
+    char name[1024];
+
+    for (cl_uint i = 0; i < count; i++)
+        VENDOR_CALL(vendor, clGetDeviceInfo)(devices[i], CL_DEVICE_NAME, sizeof name, name, NULL);
+    free(devices);
+}
+
+/* Each driver's source is its index. */
+static void try_drivers(char **libraries)
+{
+    struct candidates list = {0};
+    size_t count;
+
+    for (size_t i = 0; libraries[i]; i++) {
+        char digits[24];
+        struct text index = TEXT_IN(digits);
+
+        text_add_format(&index, "%zu", i);
+        candidates_add_library(&list, libraries[i], text_string(&index));
+    }
+    for (size_t i = 0; i < list.count; i++) {
+        announce(PROBE_LOADING, strtoul(list.items[i].source, NULL, 10));
+        driver_admit(&list.items[i], &(struct driver_options){0});
+    }
+    candidates_free(&list);
+
+    struct vendor **vendors = roster_list(&count);
+    for (size_t i = 0; i < count; i++) {
+        announce(PROBE_LISTING, strtoul(vendors[i]->driver->source, NULL, 10));
+        list_devices(vendors[i]);
+    }
+    announce(PROBE_FINISHED, 0);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 3) {
+        platform_helper_say("The OpenCL loader runs this program when CLSHIM_PROBE is on.\n");
+        return 2;
+    }
+    argv = platform_helper_prepare(argv);
+    tame_the_loader(argv[1]);
+    try_drivers(argv + 2);
+    _Exit(EXIT_SUCCESS);
+}

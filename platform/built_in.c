@@ -1,0 +1,10 @@
+#include "built_in.h"
+#include "platform.h"
+
+/* Volatile, so that no length is compiled in: conda rewrites the prefix inside the file. */
+const char *platform_built_in_folders(void)
+{
+    static const char *volatile folders = BUILT_IN_FOLDERS;
+
+    return folders;
+}

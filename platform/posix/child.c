@@ -1,0 +1,192 @@
+/* Runs a helper without the host noticing.
+ *
+ * A child made with no exit signal sends no SIGCHLD, and wait() passes it by; but exec would make
+ * it an ordinary child again. So our child is a keeper that never execs. It starts the helper,
+ * waits for it, and reports its status through a pipe. */
+#include "cause.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+    STATUS_FILE = 3,
+    EXEC_FAILED = 127,
+};
+
+struct platform_child {
+    pid_t keeper;
+    int output, status;
+};
+
+/* Unlike fork, this runs none of the host's handlers, so its child may only make system calls. */
+static pid_t bare_fork(long exit_signal)
+{
+#if defined(__s390__)
+    return (pid_t)syscall(SYS_clone, 0L, exit_signal, 0L, 0L, 0L);
+#else
+    return (pid_t)syscall(SYS_clone, exit_signal, 0L, 0L, 0L, 0L);
+#endif
+}
+
+static void arrange_files(int output, int status)
+{
+    output = fcntl(output, F_DUPFD, STATUS_FILE + 1);
+    status = fcntl(status, F_DUPFD, STATUS_FILE + 1);
+
+    int nothing = fcntl(open("/dev/null", O_RDWR), F_DUPFD, STATUS_FILE + 1);
+    dup2(nothing, STDIN_FILENO);
+    dup2(output, STDOUT_FILENO);
+    dup2(nothing, STDERR_FILENO);
+    dup3(status, STATUS_FILE, O_CLOEXEC);
+#ifdef SYS_close_range
+    if (syscall(SYS_close_range, STATUS_FILE + 1, ~0U, 0) == 0)
+        return;
+#endif
+    for (int file = STATUS_FILE + 1; file < 4096; file++)
+        close(file);
+}
+
+static _Noreturn void run_helper(const char *const *argv)
+{
+    sigset_t none;
+
+    setpgid(0, 0);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    for (int number = 1; number < NSIG; number++)
+        (void)signal(number, SIG_DFL);
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    execv(argv[0], (char *const *)argv);
+    _exit(EXEC_FAILED);
+}
+
+/* Every signal is blocked. SIGTERM, from the host or from its death, means to kill the helper. */
+static _Noreturn void run_keeper(const char *const *argv, int output, int status_file)
+{
+    const struct timespec patience = {.tv_sec = 1};
+    bool is_killed = false;
+    sigset_t wanted;
+    int status = 0;
+
+    (void)signal(SIGCHLD, SIG_DFL);
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    arrange_files(output, status_file);
+
+    pid_t helper = bare_fork(SIGCHLD);
+    if (helper == 0)
+        run_helper(argv);
+    sigemptyset(&wanted);
+    sigaddset(&wanted, SIGCHLD);
+    sigaddset(&wanted, SIGTERM);
+    while (helper > 0 && waitpid(helper, &status, WNOHANG) == 0) {
+        int number = sigtimedwait(&wanted, NULL, &patience);
+
+        /* A helper that is stuck in a kernel driver cannot die, and is left behind. */
+        if (number < 0 && is_killed)
+            break;
+        if (number == SIGTERM) {
+            kill(-helper, SIGKILL);
+            kill(helper, SIGKILL);
+            is_killed = true;
+        }
+    }
+    _exit(helper < 0 || write(STATUS_FILE, &status, sizeof status) != sizeof status);
+}
+
+struct platform_child *platform_child_start(const char *const *argv, struct platform_cause *cause)
+{
+    struct platform_child *child = malloc(sizeof *child);
+    int output[2] = {-1, -1}, status[2] = {-1, -1};
+    pid_t keeper = -1;
+    sigset_t all, before;
+
+    if (child && access(argv[0], X_OK) == 0 && pipe2(output, O_CLOEXEC) == 0 &&
+        pipe2(status, O_CLOEXEC) == 0) {
+        sigfillset(&all);
+        pthread_sigmask(SIG_SETMASK, &all, &before);
+        keeper = bare_fork(0);
+        if (keeper == 0)
+            run_keeper(argv, output[1], status[1]);
+        pthread_sigmask(SIG_SETMASK, &before, NULL);
+    }
+    if (keeper < 0)
+        cause_set_system(cause, errno);
+    close(output[1]);
+    close(status[1]);
+    if (child && keeper > 0) {
+        *child = (struct platform_child){keeper, output[0], status[0]};
+        return child;
+    }
+    close(output[0]);
+    close(status[0]);
+    free(child);
+    return NULL;
+}
+
+/* The end comes from the keeper: a process that a driver started may hold the output open. */
+long platform_child_read(struct platform_child *child, char *data, size_t size,
+                         unsigned milliseconds)
+{
+    struct pollfd files[] = {{child->output, POLLIN, 0}, {child->status, POLLIN, 0}};
+    uint64_t deadline = platform_clock_ns() + (uint64_t)milliseconds * 1000000;
+
+    for (uint64_t now; (now = platform_clock_ns()) < deadline;) {
+        if (poll(files, COUNT_OF(files), (int)((deadline - now) / 1000000) + 1) <= 0)
+            continue;
+        if (!files[0].revents)
+            return 0;
+
+        ssize_t count = read(child->output, data, size);
+        if (count > 0)
+            return (long)count;
+        if (count == 0)
+            files[0].fd = -1;
+    }
+    return -1;
+}
+
+void platform_child_finish(struct platform_child *child, struct platform_cause *how)
+{
+    int status = 0;
+
+    kill(child->keeper, SIGTERM);
+    while (waitpid(child->keeper, NULL, (int)__WALL) < 0 && errno == EINTR)
+        continue;
+    if (poll(&(struct pollfd){child->status, POLLIN, 0}, 1, 0) <= 0 ||
+        read(child->status, &status, sizeof status) != sizeof status)
+        cause_set(how, "ended");
+    else if (WIFSIGNALED(status))
+        cause_set(how, "crashed (%s)", strsignal(WTERMSIG(status)));
+    else
+        cause_set(how, "exited (status %d)", WEXITSTATUS(status));
+    close(child->output);
+    close(child->status);
+    free(child);
+}
+
+char **platform_helper_prepare(char **argv)
+{
+    /* A limit of one byte also stops a core from being piped to a crash reporter. */
+    if (setrlimit(RLIMIT_CORE, &(struct rlimit){1, 1}) != 0)
+        setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    return argv;
+}
+
+void platform_helper_set(const char *variable, const char *value)
+{
+    setenv(variable, value, 1);
+}
+
+void platform_helper_say(const char *line)
+{
+    if (write(STDOUT_FILENO, line, strlen(line)) < 0)
+        _exit(EXIT_FAILURE);
+}

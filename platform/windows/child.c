@@ -1,0 +1,190 @@
+/* Runs a helper with no window, and with none of the host's handles. */
+#include "wide.h"
+
+enum {
+    LONGEST_COMMAND = 3 * 32768,
+    POLL_MS = 5,
+};
+
+struct platform_child {
+    HANDLE process, job, output;
+};
+
+/* Backslashes count double before a quote, the closing one included. */
+static void add_argument(struct text *command, const char *argument)
+{
+    size_t backslashes = 0;
+
+    text_add(command, command->length ? " \"" : "\"");
+    for (;; argument++) {
+        if (*argument == '"' || !*argument) {
+            for (backslashes += *argument == '"'; backslashes; backslashes--)
+                text_add_char(command, '\\');
+        }
+        if (!*argument)
+            break;
+        backslashes = *argument == '\\' ? backslashes + 1 : 0;
+        text_add_char(command, *argument);
+    }
+    text_add_char(command, '"');
+}
+
+static wchar_t *command_line(const char *const *argv)
+{
+    struct text command = {malloc(LONGEST_COMMAND + 1), 0, LONGEST_COMMAND};
+
+    if (!command.data)
+        return NULL;
+    while (*argv)
+        add_argument(&command, *argv++);
+
+    wchar_t *wide = wide_from(text_string(&command));
+    free(command.data);
+    return wide;
+}
+
+static bool create(const char *const *argv, HANDLE output, PROCESS_INFORMATION *process)
+{
+    STARTUPINFOEXW startup = {.StartupInfo = {.cb = sizeof startup,
+                                              .dwFlags = STARTF_USESTDHANDLES,
+                                              .hStdOutput = output}};
+    wchar_t *program = wide_path(argv[0]), *command = command_line(argv);
+    SIZE_T size = 0;
+
+    InitializeProcThreadAttributeList(NULL, 1, 0, &size);
+    startup.lpAttributeList = malloc(size);
+
+    bool has_list = startup.lpAttributeList &&
+                    InitializeProcThreadAttributeList(startup.lpAttributeList, 1, 0, &size);
+    bool done =
+        has_list && program && command &&
+        UpdateProcThreadAttribute(startup.lpAttributeList, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST,
+                                  &output, sizeof output, NULL, NULL) &&
+        CreateProcessW(program, command, NULL, NULL, TRUE,
+                       DETACHED_PROCESS | CREATE_SUSPENDED | EXTENDED_STARTUPINFO_PRESENT, NULL,
+                       NULL, &startup.StartupInfo, process);
+    DWORD error = GetLastError();
+
+    if (has_list)
+        DeleteProcThreadAttributeList(startup.lpAttributeList);
+    free(startup.lpAttributeList);
+    free(program);
+    free(command);
+    SetLastError(error);
+    return done;
+}
+
+/* So that the helper does not outlive the host. Windows 7 refuses if the host is in a job itself.
+ */
+static HANDLE put_in_job(HANDLE process)
+{
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {.BasicLimitInformation.LimitFlags =
+                                                       JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE};
+    HANDLE job = CreateJobObjectW(NULL, NULL);
+
+    if (job &&
+        SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limits, sizeof limits))
+        AssignProcessToJobObject(job, process);
+    return job;
+}
+
+struct platform_child *platform_child_start(const char *const *argv, struct platform_cause *cause)
+{
+    struct platform_child *child = malloc(sizeof *child);
+    PROCESS_INFORMATION process;
+    HANDLE ours = NULL, theirs = NULL;
+    bool done = child && CreatePipe(&ours, &theirs, NULL, 0) &&
+                SetHandleInformation(theirs, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT) &&
+                create(argv, theirs, &process);
+
+    if (!done)
+        cause_set_system(cause, child ? (long)GetLastError() : ERROR_NOT_ENOUGH_MEMORY);
+    if (theirs)
+        CloseHandle(theirs);
+    if (!done) {
+        if (ours)
+            CloseHandle(ours);
+        free(child);
+        return NULL;
+    }
+    *child = (struct platform_child){process.hProcess, put_in_job(process.hProcess), ours};
+    ResumeThread(process.hThread);
+    CloseHandle(process.hThread);
+    return child;
+}
+
+long platform_child_read(struct platform_child *child, char *data, size_t size,
+                         unsigned milliseconds)
+{
+    uint64_t deadline = platform_clock_ns() + (uint64_t)milliseconds * 1000000;
+
+    for (bool has_ended = false;;
+         has_ended = WaitForSingleObject(child->process, POLL_MS) != WAIT_TIMEOUT) {
+        DWORD count = 0;
+
+        if (PeekNamedPipe(child->output, NULL, 0, NULL, &count, NULL) && count &&
+            ReadFile(child->output, data, count < size ? count : (DWORD)size, &count, NULL))
+            return (long)count;
+        if (has_ended)
+            return 0;
+        if (platform_clock_ns() >= deadline)
+            return -1;
+    }
+}
+
+void platform_child_finish(struct platform_child *child, struct platform_cause *how)
+{
+    DWORD status = 0;
+
+    GetExitCodeProcess(child->process, &status);
+    if (status == STILL_ACTIVE && TerminateProcess(child->process, 1))
+        WaitForSingleObject(child->process, 1000);
+    if (status >= 0x80000000)
+        cause_set(how, "crashed (exception 0x%08lx)", status);
+    else
+        cause_set(how, "exited (status %lu)", status);
+    CloseHandle(child->process);
+    CloseHandle(child->output);
+    if (child->job)
+        CloseHandle(child->job);
+    free(child);
+}
+
+static LONG WINAPI end_quietly(EXCEPTION_POINTERS *exception)
+{
+    TerminateProcess(GetCurrentProcess(), exception->ExceptionRecord->ExceptionCode);
+    return EXCEPTION_EXECUTE_HANDLER;
+}
+
+typedef int(__cdecl *get_arguments_fn)(int *, wchar_t ***, wchar_t ***, int, int *);
+
+char **platform_helper_prepare(char **argv)
+{
+    get_arguments_fn get_arguments =
+        (get_arguments_fn)wide_system_function(L"msvcrt.dll", "__wgetmainargs");
+    wchar_t **wide, **variables;
+    int count = 0;
+
+    if (get_arguments)
+        get_arguments(&count, &wide, &variables, 0, &(int){0});
+    for (int i = 0; i < count && argv[i]; i++) {
+        char *text = wide_to_utf8(wide[i]);
+
+        argv[i] = text ? text : argv[i];
+    }
+    SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX | SEM_NOOPENFILEERRORBOX);
+    SetUnhandledExceptionFilter(end_quietly);
+    return argv;
+}
+
+void platform_helper_set(const char *variable, const char *value)
+{
+    SetEnvironmentVariableA(variable, value);
+}
+
+void platform_helper_say(const char *line)
+{
+    DWORD written;
+
+    WriteFile(GetStdHandle(STD_OUTPUT_HANDLE), line, (DWORD)strlen(line), &written, NULL);
+}

@@ -1,0 +1,123 @@
+/* The settings in the registry, and the user's own files. */
+#include "output.h"
+#include "registry.h"
+
+char *platform_settings_file(enum platform_scope scope)
+{
+    (void)scope;
+    return NULL;
+}
+
+char *platform_cache_folder(void)
+{
+    char *local = platform_variable("LOCALAPPDATA");
+    char *folder = local ? text_join(local, "\\clshim", "") : NULL;
+
+    free(local);
+    return folder;
+}
+
+/* The strings of a REG_MULTI_SZ become one list: of paths for folders, and of names otherwise. */
+static char *value_as_text(struct registry_value *value)
+{
+    bool has_folders = _wcsicmp(value->name, L"vendor_dirs") == 0 ||
+                       _wcsicmp(value->name, L"clshim_vendor_dirs") == 0;
+    char digits[16];
+    struct text text = TEXT_IN(digits);
+    DWORD number;
+
+    if (registry_number(value, &number)) {
+        text_add_format(&text, "%lu", number);
+        return text_copy(text_string(&text));
+    }
+    for (DWORD i = 0; value->type == REG_MULTI_SZ && i < value->size / sizeof(wchar_t); i++) {
+        if (!value->data[i] && value->data[i + 1])
+            value->data[i] = has_folders ? L';' : L',';
+    }
+    return registry_is_text(value) ? wide_to_utf8(value->data) : NULL;
+}
+
+/* The 64-bit view of the key serves programs of both kinds. */
+void platform_settings_list(enum platform_scope scope, platform_setting_visitor *visit,
+                            void *context)
+{
+    const char *place =
+        scope == PLATFORM_USER ? "HKCU\\Software\\clshim" : "HKLM\\Software\\clshim";
+    LONG status = ERROR_SUCCESS;
+    HKEY key;
+
+    if (RegOpenKeyExW(scope == PLATFORM_USER ? HKEY_CURRENT_USER : HKEY_LOCAL_MACHINE,
+                      L"Software\\clshim", 0, KEY_READ | KEY_WOW64_64KEY, &key) != ERROR_SUCCESS)
+        return;
+    for (DWORD index = 0; status != ERROR_NO_MORE_ITEMS; index++) {
+        struct registry_value value;
+
+        status = registry_get_at(key, index, &value);
+        if (status != ERROR_SUCCESS)
+            continue;
+
+        char *name = wide_to_utf8(value.name), *text = value_as_text(&value);
+        if (name && *name && !text_equal_any_case(name, "trust_environment"))
+            visit(context, place, name, text);
+        free(name);
+        free(text);
+        registry_free(&value);
+    }
+    RegCloseKey(key);
+}
+
+bool platform_file_is_own(const char *path, struct platform_cause *cause)
+{
+    wchar_t *wide = wide_path(path);
+    HANDLE file = CreateFileW(wide ? wide : L"", READ_CONTROL, FILE_SHARE_READ | FILE_SHARE_DELETE,
+                              NULL, OPEN_EXISTING, 0, NULL);
+    DWORD error = GetLastError();
+
+    free(wide);
+    if (file == INVALID_HANDLE_VALUE)
+        return cause_set_system(cause, (long)error);
+
+    bool is_own = !output_belongs_to_another(file);
+    CloseHandle(file);
+    return is_own || cause_set(cause, "it belongs to another user");
+}
+
+static void make_folders(wchar_t *path)
+{
+    for (wchar_t *end = path; (end = wcschr(end + 1, L'\\'));) {
+        *end = L'\0';
+        CreateDirectoryW(path, NULL);
+        *end = L'\\';
+    }
+}
+
+bool platform_file_replace(const char *path, const char *data, size_t size,
+                           struct platform_cause *cause)
+{
+    char digits[16];
+    struct text suffix = TEXT_IN(digits);
+
+    text_add_format(&suffix, ".%lu", GetCurrentProcessId());
+
+    char *temporary = text_join(path, text_string(&suffix), "");
+    wchar_t *from = wide_path(temporary), *to = wide_path(path);
+    bool done = cause_set_system(cause, ERROR_NOT_ENOUGH_MEMORY);
+
+    if (from && to) {
+        make_folders(to);
+        DeleteFileW(from);
+
+        struct platform_output *output = platform_output_open(temporary, cause);
+        done = output && platform_output_write(output, data, size, cause);
+        if (output)
+            platform_output_close(output);
+        if (done && !MoveFileExW(from, to, MOVEFILE_REPLACE_EXISTING))
+            done = cause_set_system(cause, (long)GetLastError());
+        if (!done)
+            DeleteFileW(from);
+    }
+    free(temporary);
+    free(from);
+    free(to);
+    return done;
+}
