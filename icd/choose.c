@@ -4,12 +4,16 @@
 
 #include <stdlib.h>
 
-/* Windows has no .icd files to name its drivers by. */
+/* Windows has no .icd files to name its drivers by, and neither have many containers. */
 static const char *vendor_name(const char *file)
 {
     static const char *const known[][2] = {
-        {"nvopencl*.dll", "nvidia"}, {"amdocl*.dll", "amd"},        {"intelocl*.dll", "intel"},
-        {"igdrcl*.dll", "intel"},    {"intelopencl*.dll", "intel"},
+        {"libnvidia-opencl.so*", "nvidia"},
+        {"nvopencl*.dll", "nvidia"},
+        {"amdocl*.dll", "amd"},
+        {"intelocl*.dll", "intel"},
+        {"igdrcl*.dll", "intel"},
+        {"intelopencl*.dll", "intel"},
     };
 
     for (size_t i = 0; i < COUNT_OF(known); i++) {
@@ -19,7 +23,7 @@ static const char *vendor_name(const char *file)
     return NULL;
 }
 
-static bool answers_to(const char *pattern, const void *subject)
+bool choose_matches(const char *pattern, const void *subject)
 {
     const struct candidate *candidate = subject;
     const char *file = text_file_name(candidate->library), *vendor = vendor_name(file);
@@ -62,8 +66,8 @@ void choose_libraries(struct candidates *list, const char *setting, const char *
     choice_parse(&barred, disabled);
     for (size_t i = total; i--;) {
         struct candidate *candidate = &list->items[i];
-        struct choice_result result = choice_judge(&chosen, answers_to, candidate);
-        struct choice_result bar = choice_judge(&barred, answers_to, candidate);
+        struct choice_result result = choice_judge(&chosen, choose_matches, candidate);
+        struct choice_result bar = choice_judge(&barred, choose_matches, candidate);
         bool is_barred = barred.count && bar.is_in && !result.is_exact;
 
         candidate->rank = result.rank * total + i;

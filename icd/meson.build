@@ -10,7 +10,7 @@ icd_dep = declare_dependency(
   include_directories: '.',
   dependencies: [api_dep, platform_dep],
   link_with: static_library('icd',
-    'candidates.c', 'choice.c', 'choose.c', 'probe.c', 'verdicts.c',
+    'candidates.c', 'choice.c', 'choose.c', 'probe.c', 'probe_helper.c', 'verdicts.c',
     'discover.c', 'driver.c', 'map.c', 'order.c', 'origin.c', 'report.c',
     'roster.c', 'slots.c', 'textfile.c', 'vendor.c', 'version.c', icd_stubs,
     dependencies: [api_dep, platform_dep, headers['uthash_headers']],

@@ -8,7 +8,6 @@
 #define HELPER "clshim-probe" PLATFORM_PROGRAM_SUFFIX
 
 enum {
-    DEFAULT_TIMEOUT_MS = 10000,
     FIXED_ARGUMENTS = 2,
 };
 
@@ -22,9 +21,6 @@ struct probe {
 struct progress {
     enum probe_step step;
     size_t driver;
-    uint64_t since_ns;
-    char line[48];
-    size_t length;
 };
 
 /* Beside the library's real file or, as installed on POSIX, in a folder of its own there. */
@@ -44,42 +40,13 @@ static char *find_helper(const char *library)
     return path;
 }
 
-static void take_byte(struct progress *progress, char byte)
+static bool read_step(void *context, char *line)
 {
-    const size_t mark = strlen(PROBE_MARK);
+    struct progress *progress = context;
 
-    if (byte != '\n') {
-        if (progress->length < sizeof progress->line - 1)
-            progress->line[progress->length++] = byte;
-        return;
-    }
-    progress->line[progress->length] = '\0';
-    if (progress->length > mark && text_starts_with(progress->line, PROBE_MARK)) {
-        progress->step = (enum probe_step)progress->line[mark];
-        progress->driver = strtoul(progress->line + mark + 1, NULL, 10);
-        progress->since_ns = platform_clock_ns();
-    }
-    progress->length = 0;
-}
-
-/* Returns false if a step ran out of time. The helper's own start is not the driver's time. */
-static bool follow(struct platform_child *child, struct progress *progress, unsigned timeout_ms)
-{
-    while (progress->step != PROBE_FINISHED) {
-        unsigned limit =
-            progress->step || timeout_ms > DEFAULT_TIMEOUT_MS ? timeout_ms : DEFAULT_TIMEOUT_MS;
-        uint64_t spent = (platform_clock_ns() - progress->since_ns) / 1000000;
-        char data[512];
-        long count = spent < limit
-                         ? platform_child_read(child, data, sizeof data, limit - (unsigned)spent)
-                         : -1;
-
-        if (count <= 0)
-            return count == 0;
-        for (long i = 0; i < count; i++)
-            take_byte(progress, data[i]);
-    }
-    return true;
+    progress->step = (enum probe_step)line[0];
+    progress->driver = strtoul(line + 1, NULL, 10);
+    return progress->step != PROBE_FINISHED;
 }
 
 /* The `index`th of those that have not failed yet. */
@@ -92,26 +59,10 @@ static struct verdict *verdict_for(const struct probe *probe, size_t index)
     return NULL;
 }
 
-static void condemn(struct verdict *verdict, const struct progress *progress, const char *how,
-                    unsigned timeout_ms)
-{
-    struct text text = TEXT_IN(verdict->failure);
-
-    if (!verdict->timed_out)
-        text_add(&text, how);
-    else if (timeout_ms % 1000)
-        text_add_format(&text, "took over %u ms", timeout_ms);
-    else
-        text_add_format(&text, "took over %u s", timeout_ms / 1000);
-    text_add(&text,
-             progress->step == PROBE_LOADING ? " while loading" : " while listing its devices");
-    text_string(&text);
-}
-
 /* One run of the helper, on the drivers that have not failed yet. */
 static enum probe_step run_once(const struct probe *probe)
 {
-    struct progress progress = {.since_ns = platform_clock_ns()};
+    struct progress progress = {0};
     struct platform_cause cause;
     size_t count = FIXED_ARGUMENTS;
 
@@ -123,11 +74,9 @@ static enum probe_step run_once(const struct probe *probe)
     if (count == FIXED_ARGUMENTS)
         return PROBE_FINISHED;
 
-    struct platform_child *child = platform_child_start(probe->argv, &cause);
-    bool in_time = child && follow(child, &progress, probe->timeout_ms);
-    if (child)
-        platform_child_finish(child, &cause);
-    if (progress.step == PROBE_FINISHED)
+    enum probe_outcome outcome =
+        probe_follow(probe->argv, probe->timeout_ms, read_step, &progress, &cause);
+    if (outcome == PROBE_DONE)
         return PROBE_FINISHED;
 
     struct verdict *verdict = progress.step ? verdict_for(probe, progress.driver) : NULL;
@@ -135,17 +84,23 @@ static enum probe_step run_once(const struct probe *probe)
         report(REPORT_PROBE_IMPOSSIBLE, NULL, probe->argv[0], cause.text);
         return PROBE_NOT_STARTED;
     }
-    verdict->timed_out = !in_time;
-    condemn(verdict, &progress, cause.text, probe->timeout_ms);
+
+    struct text failure = TEXT_IN(verdict->failure);
+    text_add_format(&failure, "%s while %s", cause.text,
+                    progress.step == PROBE_LOADING ? "loading" : "listing its devices");
+    text_string(&failure);
+    verdict->timed_out = outcome == PROBE_TIMED_OUT;
     return progress.step;
 }
 
-static bool run_until_clean(const struct candidates *list, struct verdict *verdicts,
-                            unsigned timeout_ms)
+static bool run_until_clean(const struct candidates *list, const char *loader,
+                            struct verdict *verdicts, unsigned timeout_ms)
 {
     struct platform_image self;
-    char *library =
-        platform_image_at((const void *)probe_drivers, &self) ? platform_image_path(&self) : NULL;
+    char *library = loader ? text_copy(loader)
+                    : platform_image_at((const void *)probe_drivers, &self)
+                        ? platform_image_path(&self)
+                        : NULL;
     char *helper = library ? find_helper(library) : NULL;
     const char **argv = calloc(FIXED_ARGUMENTS + list->count + 1, sizeof *argv);
     enum probe_step step = PROBE_NOT_STARTED;
@@ -166,7 +121,7 @@ static bool run_until_clean(const struct candidates *list, struct verdict *verdi
     return step == PROBE_FINISHED;
 }
 
-void probe_drivers(struct candidates *list, unsigned timeout_ms)
+void probe_drivers(struct candidates *list, const char *loader, unsigned timeout_ms)
 {
     size_t count = list->count;
     struct verdicts_cache cache;
@@ -179,9 +134,10 @@ void probe_drivers(struct candidates *list, unsigned timeout_ms)
         report(REPORT_PROBE_IMPOSSIBLE, NULL, HELPER, "memory ran short");
         return;
     }
-    timeout_ms = timeout_ms ? timeout_ms : DEFAULT_TIMEOUT_MS;
+    timeout_ms = timeout_ms ? timeout_ms : PROBE_DEFAULT_TIMEOUT_MS;
     verdicts_locate(&cache, list, timeout_ms);
-    if (!verdicts_load(&cache, verdicts, count) && run_until_clean(list, verdicts, timeout_ms))
+    if (!verdicts_load(&cache, verdicts, count) &&
+        run_until_clean(list, loader, verdicts, timeout_ms))
         verdicts_save(&cache, verdicts, count);
     for (size_t i = 0, kept = 0; i < count; i++) {
         if (!*verdicts[i].failure) {

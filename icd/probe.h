@@ -16,5 +16,29 @@ enum probe_step {
     PROBE_FINISHED = 'F',
 };
 
-/* Takes the drivers that fail out of the list, and reports each. 0 means the default time limit. */
-void probe_drivers(struct candidates *list, unsigned timeout_ms);
+enum {
+    PROBE_DEFAULT_TIMEOUT_MS = 10000
+};
+
+/* Takes the drivers that fail out of the list, and reports each. `loader` is the path of the loader
+ * library, or NULL from within it. 0 means the default time limit. */
+void probe_drivers(struct candidates *list, const char *loader, unsigned timeout_ms);
+
+/* For a helper. A driver may itself call a loader: that must be this one, and it must load nothing.
+ */
+void probe_tame_loader(const char *loader);
+
+/* Gets each of a helper's marked lines without the mark. Returns false after the last. */
+typedef bool probe_reader(void *context, char *line);
+
+enum probe_outcome {
+    PROBE_UNSTARTED, /* the helper never said anything */
+    PROBE_DONE,
+    PROBE_DIED,
+    PROBE_TIMED_OUT,
+};
+
+/* Runs a helper, allowing it the time given from each line to the next. `how` says how it failed.
+ */
+enum probe_outcome probe_follow(const char *const *argv, unsigned timeout_ms, probe_reader *read,
+                                void *context, struct platform_cause *how);

@@ -2,10 +2,11 @@
 
 static const struct wording {
     enum report_level level;
+    const char *name;
     const char *message;
     const char *remedy;
 } wordings[] = {
-#define REPORT(kind, level, message, remedy) {REPORT_##level, message, remedy},
+#define REPORT(kind, level, message, remedy) {REPORT_##level, #kind, message, remedy},
 #include "reports.def"
 #undef REPORT
 };
@@ -56,6 +57,21 @@ static void expand(const char *pattern, const struct report *record, struct text
             text_add_char(text, *pattern);
         }
     }
+}
+
+void report_message(const struct report *record, struct text *text)
+{
+    expand(wordings[record->kind].message, record, text);
+}
+
+void report_remedy(const struct report *record, struct text *text)
+{
+    expand(wordings[record->kind].remedy, record, text);
+}
+
+const char *report_name(enum report_kind kind)
+{
+    return wordings[kind].name;
 }
 
 void report_describe(const struct report *record, struct text *text)

@@ -44,5 +44,12 @@ static inline bool report(enum report_kind kind, const char *where, const char *
 bool report_format(enum report_kind kind, const char *where, const char *what, const char *format,
                    ...) COMPILER_PRINTF(4, 5);
 
+/* The two halves of a record's wording. The remedy may be empty. */
+void report_message(const struct report *record, struct text *text);
+void report_remedy(const struct report *record, struct text *text);
+
+/* "LIBRARY_MISSING" */
+const char *report_name(enum report_kind kind);
+
 /* The record as "where: message. Remedy", safe for a terminal. */
 void report_describe(const struct report *record, struct text *text);

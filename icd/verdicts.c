@@ -100,7 +100,7 @@ void verdicts_save(const struct verdicts_cache *cache, const struct verdict *ver
     uint64_t hash = text_hash(cache->key, text.data + HASH_DIGITS, text.length - HASH_DIGITS);
     for (int i = HASH_DIGITS; i--; hash >>= 4)
         text.data[i] = "0123456789abcdef"[hash & 15];
-    if (!platform_file_replace(cache->path, text.data, text.length, &cause))
+    if (!platform_file_replace(cache->path, text.data, text.length, false, &cause))
         report(REPORT_CACHE_UNUSABLE, NULL, cache->path, cause.text);
     free(text.data);
 }

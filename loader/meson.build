@@ -13,15 +13,21 @@ trace_generated = custom_target(
   env: generator_env,
 )
 
+# What the clshim command shares with the library.
+plan_dep = declare_dependency(
+  include_directories: '.',
+  dependencies: icd_dep,
+  link_with: static_library('plan', 'layers.c', 'plan.c', 'settings.c', 'settings_value.c',
+                            dependencies: icd_dep, gnu_symbol_visibility: 'hidden'),
+)
+
 loader_sources = files(
-  'address.c', 'devices.c', 'settings_value.c', 'fallback/commands.c', 'fallback/creators.c',
-  'fallback/fallback.c', 'fallback/queries.c',
-  'exports.c', 'layers.c', 'log.c', 'route.c', 'settings.c', 'sink.c', 'startup.c',
+  'address.c', 'devices.c', 'exports.c', 'log.c', 'route.c', 'sink.c', 'startup.c',
+  'fallback/commands.c', 'fallback/creators.c', 'fallback/fallback.c', 'fallback/queries.c',
   'trace/args.c', 'trace/call.c', 'trace/extensions.c', 'trace/filter.c', 'trace/header.c',
-  'trace/hints.c', 'trace/sources.c',
-  'trace/json_steps.c', 'trace/objects.c', 'trace/output.c', 'trace/record.c', 'trace/summary.c',
-  'trace/thread.c', 'trace/timeline.c', 'trace/trace.c', 'trace/track.c', 'trace/values.c',
-  'trace/window.c',
+  'trace/hints.c', 'trace/json_steps.c', 'trace/objects.c', 'trace/output.c', 'trace/record.c',
+  'trace/sources.c', 'trace/summary.c', 'trace/thread.c', 'trace/timeline.c', 'trace/trace.c',
+  'trace/track.c', 'trace/values.c', 'trace/window.c',
 )
 loader_args = []
 if (get_option('assembly') and cc.get_define('__x86_64__') != ''
@@ -33,7 +39,7 @@ endif
 loader_options = {
   'sources': [loader_sources, loader_generated, trace_generated],
   'c_args': loader_args,
-  'dependencies': icd_dep,
+  'dependencies': plan_dep,
   'gnu_symbol_visibility': 'hidden',
 }
 

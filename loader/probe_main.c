@@ -15,21 +15,6 @@ static void announce(enum probe_step step, size_t driver)
     platform_helper_say(text_string(&text));
 }
 
-/* A driver may itself call a loader. That must be this one, and it must then load nothing. */
-static void tame_the_loader(const char *library)
-{
-    static const char *const settings[][2] = {
-        {"CLSHIM_DRIVERS", "-*"}, {"CLSHIM_LAYERS", "-*"}, {"CLSHIM_PROBE", "0"},
-        {"CLSHIM_TRACE", "0"},    {"CLSHIM_LOG", "off"},
-    };
-    enum platform_load_fault fault;
-    struct platform_cause cause;
-
-    for (size_t i = 0; i < COUNT_OF(settings); i++)
-        platform_helper_set(settings[i][0], settings[i][1]);
-    platform_library_open(library, &fault, &cause);
-}
-
 static void list_devices(const struct vendor *vendor)
 {
     cl_uint count;
@@ -74,8 +59,9 @@ int main(int argc, char **argv)
         platform_helper_say("The OpenCL loader runs this program when CLSHIM_PROBE is on.\n");
         return 2;
     }
-    argv = platform_helper_prepare(argv);
-    tame_the_loader(argv[1]);
+    argv = platform_helper_arguments(argv);
+    platform_helper_prepare();
+    probe_tame_loader(argv[1]);
     try_drivers(argv + 2);
     _Exit(EXIT_SUCCESS);
 }

@@ -84,8 +84,10 @@ static void apply(const struct reading *reading, size_t id, const char *where, c
 }
 
 /* Any case, with or without the prefix, and with - or _. */
-static bool is_name_of(const char *name, const char *variable)
+bool settings_is_name_of(const char *name, enum setting_id id)
 {
+    const char *variable = settings_definitions[id].variable;
+
     if (text_matches(PREFIX "*", name))
         name += strlen(PREFIX);
     for (variable += strlen(PREFIX);
@@ -105,7 +107,7 @@ static void apply_named(void *context, const char *where, const char *name, cons
 
         if (settings_definitions[id].flags & PEER)
             continue;
-        if (is_name_of(name, variable)) {
+        if (settings_is_name_of(name, (enum setting_id)id)) {
             if (!value)
                 remark(reading->settings, REPORT_SETTING_INVALID, where, name,
                        "a string or a DWORD");

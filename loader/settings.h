@@ -36,4 +36,7 @@ void settings_read(struct settings *settings);
 /* Reports each value with its origin, and whatever was refused. */
 void settings_report(const struct settings *settings);
 
+/* Whether a name in a settings file or the registry stands for this setting. */
+bool settings_is_name_of(const char *name, enum setting_id id);
+
 void settings_free(struct settings *settings);

@@ -1,14 +1,11 @@
 #include "startup.h"
 
-#include "choose.h"
 #include "devices.h"
-#include "discover.h"
-#include "driver.h"
 #include "exports.h"
 #include "fallback/fallback.h"
 #include "layers.h"
 #include "log.h"
-#include "order.h"
+#include "plan.h"
 #include "probe.h"
 #include "report.h"
 #include "roster.h"
@@ -50,38 +47,28 @@ static void report_platforms(const struct setting *default_index)
                       "%zu", count);
 }
 
-static void start_drivers(const struct settings *settings, const struct discover_options *places)
+static void start_drivers(const struct settings *settings)
 {
-    const struct driver_options options = {
-        .strict = settings->of[SETTING_STRICT].number,
-        .assume_icd = settings->of[SETTING_ASSUME_ICD].text != NULL,
-    };
     struct candidates list = {0};
 
-    discover_drivers(places, &list);
-    choose_libraries(&list, "CLSHIM_DRIVERS", settings->of[SETTING_DRIVERS].text,
-                     settings->of[SETTING_DISABLED].text);
+    plan_find_drivers(settings, &list);
+    plan_choose_drivers(settings, &list);
     if (settings->of[SETTING_PROBE].number)
-        probe_drivers(&list, (unsigned)settings->of[SETTING_PROBE_TIMEOUT].number);
+        probe_drivers(&list, NULL, (unsigned)settings->of[SETTING_PROBE_TIMEOUT].number);
     route_set_default(settings->of[SETTING_DEFAULT].number);
     has_opened_libraries = true;
-    for (size_t i = 0; i < list.count; i++)
-        driver_admit(&list.items[i], &options);
-    candidates_free(&list);
-    if (platform_orders_by_devices() && settings->of[SETTING_SORT].number == 0)
-        order_by_devices();
+    plan_load_drivers(settings, &list);
     if (settings->of[SETTING_DEVICES].text)
         devices_choose(settings->of[SETTING_DEVICES].text);
     fallback_start(settings->of[SETTING_FALLBACK].number);
     report_platforms(&settings->of[SETTING_DEFAULT]);
 }
 
-static void start_layers(const struct settings *settings, const struct discover_options *places)
+static void start_layers(const struct settings *settings)
 {
     struct candidates list = {0};
 
-    discover_layers(places, &list);
-    choose_libraries(&list, "CLSHIM_LAYERS", settings->of[SETTING_LAYERS].text, NULL);
+    plan_layers(settings, &list);
     layers_start(&list, bottom, settings->of[SETTING_LEGACY_EXIT].number);
     candidates_free(&list);
 }
@@ -100,18 +87,9 @@ static void start(void)
     log_start(&settings);
     settings_report(&settings);
     bottom = trace_start(&settings);
-
-    const struct discover_options places = {
-        .filenames = settings.of[SETTING_FILENAMES].text,
-        .vendors = settings.of[SETTING_VENDORS].text,
-        .vendor_path = settings.of[SETTING_VENDOR_PATH].text,
-        .vendor_dirs = settings.of[SETTING_VENDOR_DIRS].text,
-        .layers = settings.of[SETTING_LAYER_LIST].text,
-        .layer_path = settings.of[SETTING_LAYER_PATH].text,
-    };
-    start_drivers(&settings, &places);
+    start_drivers(&settings);
     trace_list_drivers();
-    start_layers(&settings, &places);
+    start_layers(&settings);
     settings_free(&settings);
 
     /* Registered after the layers' and drivers' static destructors, so that it runs before them. */

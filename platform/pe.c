@@ -9,6 +9,7 @@ enum {
     MAGIC_64 = 0x20B,
     SECTION_SIZE = 40,
     IMPORT_SIZE = 20,
+    EXPORT_DIRECTORY = 0,
     IMPORT_DIRECTORY = 1,
     LONGEST_NAME = 4096,
 };
@@ -90,4 +91,27 @@ const char *pe_import(const struct pe *pe, size_t index)
     uint64_t entry = offset_of(pe, directory(pe, IMPORT_DIRECTORY)) + (uint64_t)index * IMPORT_SIZE;
 
     return string_at(pe, number_at(pe, entry + 12, 4));
+}
+
+const char *pe_imported_name(const struct pe *pe, size_t index, size_t entry)
+{
+    uint64_t import =
+        offset_of(pe, directory(pe, IMPORT_DIRECTORY)) + (uint64_t)index * IMPORT_SIZE;
+    uint32_t names =
+        number_at(pe, import, 4) ? number_at(pe, import, 4) : number_at(pe, import + 16, 4);
+    uint64_t slot = offset_of(pe, names) + (uint64_t)entry * (pe->bits / 8);
+
+    if (number_at(pe, slot + pe->bits / 8 - 1, 1) & 0x80)
+        return "";
+    return number_at(pe, slot, 4) ? string_at(pe, (uint64_t)number_at(pe, slot, 4) + 2) : NULL;
+}
+
+const char *pe_export(const struct pe *pe, size_t index)
+{
+    uint64_t exports = offset_of(pe, directory(pe, EXPORT_DIRECTORY));
+
+    if (index >= number_at(pe, exports + 24, 4))
+        return NULL;
+    return string_at(
+        pe, number_at(pe, offset_of(pe, number_at(pe, exports + 32, 4)) + 4 * (uint64_t)index, 4));
 }

@@ -19,3 +19,9 @@ const char *pe_open(struct pe *pe, const void *data, size_t size);
 
 /* The name of the DLL that is imported `index`th, or NULL past the last. */
 const char *pe_import(const struct pe *pe, size_t index);
+
+/* The `entry`th function imported from that DLL, "" if it is imported by number, or NULL. */
+const char *pe_imported_name(const struct pe *pe, size_t index, size_t entry);
+
+/* The `index`th exported name, or NULL past the last. */
+const char *pe_export(const struct pe *pe, size_t index);

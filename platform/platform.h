@@ -120,9 +120,9 @@ char *platform_file_read(const char *path, size_t limit, size_t *size,
 /* Whether the file belongs to the effective user, and nobody else may write to it. */
 bool platform_file_is_own(const char *path, struct platform_cause *cause);
 
-/* Replaces a file in one step, and creates its folders, for the user alone. It creates nothing in a
- * folder that belongs to someone else. */
-bool platform_file_replace(const char *path, const char *data, size_t size,
+/* Replaces a file in one step, and creates its folders. The file keeps its permissions; a new one
+ * is private unless `is_public`. It creates nothing in a folder that belongs to someone else. */
+bool platform_file_replace(const char *path, const char *data, size_t size, bool is_public,
                            struct platform_cause *cause);
 
 typedef void platform_name_visitor(void *context, const char *name);
@@ -242,9 +242,10 @@ long platform_child_read(struct platform_child *child, char *data, size_t size,
  */
 void platform_child_finish(struct platform_child *child, struct platform_cause *how);
 
-/* For a helper only. The first lets it crash without a dialog or a core file, and returns its
- * arguments in the library's encoding. */
-char **platform_helper_prepare(char **argv);
+/* For our own programs only. The first gives their arguments in the library's encoding, and the
+ * second lets them crash without a dialog or a core file. */
+char **platform_helper_arguments(char **argv);
+void platform_helper_prepare(void);
 void platform_helper_set(const char *variable, const char *value);
 void platform_helper_say(const char *line);
 

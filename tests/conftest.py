@@ -18,22 +18,35 @@ def prefix():
     prefix.stop()
 
 
+def windows_rig(request, name, folder):
+    """Tests share a prefix, so what the clshim command changes in it is undone afterwards."""
+    rig = Rig(WindowsTarget(name, request.getfixturevalue("prefix")), folder)
+    if request.module.__name__ in ("test_command", "test_doctor"):
+        request.addfinalizer(lambda: rig.run("clear", r"HKCU\Software\clshim"))
+    if request.module.__name__ == "test_doctor":
+        system_copy = rig.target.system_folder / "opencl.dll"
+        wines = system_copy.read_bytes()
+        system_copy.write_bytes(rig.target.loader.read_bytes())
+        request.addfinalizer(lambda: system_copy.write_bytes(wines))
+    return rig
+
+
 @pytest.fixture(params=POSIX_TARGETS + WINDOWS_TARGETS)
 def rig(request, tmp_path):
     """Runs the test against every build."""
     if request.param in POSIX_TARGETS:
         return Rig(Target(request.param), tmp_path)
-    return Rig(WindowsTarget(request.param, request.getfixturevalue("prefix")), tmp_path)
+    return windows_rig(request, request.param, tmp_path)
 
 
 @pytest.fixture(params=WINDOWS_TARGETS)
-def windows(request, prefix, tmp_path):
-    return Rig(WindowsTarget(request.param, prefix), tmp_path)
+def windows(request, tmp_path):
+    return windows_rig(request, request.param, tmp_path)
 
 
 @pytest.fixture
-def win64(prefix, tmp_path):
-    return Rig(WindowsTarget("win64", prefix), tmp_path)
+def win64(request, tmp_path):
+    return windows_rig(request, "win64", tmp_path)
 
 
 @pytest.fixture(params=POSIX_TARGETS)

@@ -9,7 +9,7 @@ import pytest
 
 from harness import BUILDS, SOURCE, output_of, tool
 
-FOLDERS = ["include", "platform", "icd", "loader", "examples", "tests"]
+FOLDERS = ["include", "platform", "icd", "loader", "cli", "examples", "tests"]
 MINGW = ["--extra-arg=--target=x86_64-w64-mingw32"]
 
 
@@ -52,7 +52,13 @@ def test_mypy(tmp_path):
 
 
 def test_shellcheck():
-    run(tool("shellcheck"), "-x", ".ci/run", *sorted((SOURCE / "scripts").iterdir()))
+    run(
+        tool("shellcheck"),
+        "-x",
+        ".ci/run",
+        "cli/completion.bash",
+        *sorted((SOURCE / "scripts").iterdir()),
+    )
 
 
 def test_no_include_reaches_around_the_build():
@@ -63,7 +69,7 @@ def test_no_include_reaches_around_the_build():
 
 def test_only_platform_knows_the_system_and_the_compiler():
     for source in sources("*.c", "*.h"):
-        if source.startswith(("icd/", "loader/")):
+        if source.startswith(("icd/", "loader/", "cli/")):
             pattern = r"_WIN32|__attribute__|__builtin|__asm|__declspec|typeof|\(\{"
             assert not re.search(pattern, (SOURCE / source).read_text()), source
 

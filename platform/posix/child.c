@@ -172,12 +172,16 @@ void platform_child_finish(struct platform_child *child, struct platform_cause *
     free(child);
 }
 
-char **platform_helper_prepare(char **argv)
+char **platform_helper_arguments(char **argv)
+{
+    return argv;
+}
+
+void platform_helper_prepare(void)
 {
     /* A limit of one byte also stops a core from being piped to a crash reporter. */
     if (setrlimit(RLIMIT_CORE, &(struct rlimit){1, 1}) != 0)
         setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    return argv;
 }
 
 void platform_helper_set(const char *variable, const char *value)

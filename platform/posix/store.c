@@ -69,7 +69,7 @@ static bool make_folders(char *path, struct platform_cause *cause)
     return is_own || cause_set(cause, "its folder belongs to another user");
 }
 
-bool platform_file_replace(const char *path, const char *data, size_t size,
+bool platform_file_replace(const char *path, const char *data, size_t size, bool is_public,
                            struct platform_cause *cause)
 {
     char *temporary = text_join(path, ".XXXXXX", "");
@@ -81,6 +81,9 @@ bool platform_file_replace(const char *path, const char *data, size_t size,
     bool done = make_folders(temporary, cause);
     int file = done ? mkostemp(temporary, O_CLOEXEC) : -1;
     if (file >= 0) {
+        struct stat old;
+
+        fchmod(file, stat(path, &old) == 0 ? old.st_mode & 0777 : is_public ? 0644 : 0600);
         close(file);
         output = platform_output_open(temporary, cause);
     } else if (done) {

@@ -29,7 +29,7 @@ static void add_argument(struct text *command, const char *argument)
     text_add_char(command, '"');
 }
 
-static wchar_t *command_line(const char *const *argv)
+wchar_t *wide_command_line(const char *const *argv)
 {
     struct text command = {malloc(LONGEST_COMMAND + 1), 0, LONGEST_COMMAND};
 
@@ -48,7 +48,7 @@ static bool create(const char *const *argv, HANDLE output, PROCESS_INFORMATION *
     STARTUPINFOEXW startup = {.StartupInfo = {.cb = sizeof startup,
                                               .dwFlags = STARTF_USESTDHANDLES,
                                               .hStdOutput = output}};
-    wchar_t *program = wide_path(argv[0]), *command = command_line(argv);
+    wchar_t *program = wide_path(argv[0]), *command = wide_command_line(argv);
     SIZE_T size = 0;
 
     InitializeProcThreadAttributeList(NULL, 1, 0, &size);
@@ -158,7 +158,7 @@ static LONG WINAPI end_quietly(EXCEPTION_POINTERS *exception)
 
 typedef int(__cdecl *get_arguments_fn)(int *, wchar_t ***, wchar_t ***, int, int *);
 
-char **platform_helper_prepare(char **argv)
+char **platform_helper_arguments(char **argv)
 {
     get_arguments_fn get_arguments =
         (get_arguments_fn)wide_system_function(L"msvcrt.dll", "__wgetmainargs");
@@ -172,14 +172,23 @@ char **platform_helper_prepare(char **argv)
 
         argv[i] = text ? text : argv[i];
     }
+    return argv;
+}
+
+void platform_helper_prepare(void)
+{
     SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX | SEM_NOOPENFILEERRORBOX);
     SetUnhandledExceptionFilter(end_quietly);
-    return argv;
 }
 
 void platform_helper_set(const char *variable, const char *value)
 {
-    SetEnvironmentVariableA(variable, value);
+    wchar_t *wide_name = wide_from(variable), *wide_value = wide_from(value);
+
+    if (wide_name && wide_value)
+        SetEnvironmentVariableW(wide_name, wide_value);
+    free(wide_name);
+    free(wide_value);
 }
 
 void platform_helper_say(const char *line)

@@ -91,12 +91,13 @@ static void make_folders(wchar_t *path)
     }
 }
 
-bool platform_file_replace(const char *path, const char *data, size_t size,
+bool platform_file_replace(const char *path, const char *data, size_t size, bool is_public,
                            struct platform_cause *cause)
 {
     char digits[16];
     struct text suffix = TEXT_IN(digits);
 
+    (void)is_public; /* settings are in the registry, so only the cache comes here */
     text_add_format(&suffix, ".%lu", GetCurrentProcessId());
 
     char *temporary = text_join(path, text_string(&suffix), "");

@@ -42,6 +42,13 @@ cl_int mock_answer_text(const char *answer, size_t room, void *value, size_t *si
     return mock_answer(answer, strlen(answer) + 1, room, value, size_ret);
 }
 
+static bool can_open(const char *node)
+{
+    FILE *file = node ? fopen(node, "r+") : NULL;
+
+    return !node || (file && fclose(file) == 0);
+}
+
 /* `devices` has a letter per device: gpu, cpu or accelerator. */
 static void make_platforms(void)
 {
@@ -49,7 +56,7 @@ static void make_platforms(void)
     const char *kinds = config_text("devices", "c");
 
     platform_count = config_number("platforms", 1);
-    device_count = (int)strlen(kinds);
+    device_count = can_open(config_text("node", NULL)) ? (int)strlen(kinds) : 0;
     mock_prints_calls = config_number("print_calls", 0);
     has_other_table = config_number("other_table", 0);
     for (int i = 0; i < platform_count && i < MOST_PLATFORMS; i++) {

@@ -121,3 +121,17 @@ void mock_print_call(int slot, const uint64_t *args, size_t count)
     printf(") ");
     (void)fflush(stdout);
 }
+
+/* With `computes`, a buffer holds what the doctor's kernel would have written. */
+cl_int CL_API_CALL behave_clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer,
+                                              cl_bool blocking, size_t offset, size_t size,
+                                              void *host, cl_uint waits, const cl_event *wait_list,
+                                              cl_event *event)
+{
+    (void)buffer, (void)blocking, (void)offset, (void)waits, (void)wait_list;
+    for (size_t i = 0; config_number("computes", 0) && i < size / sizeof(cl_int); i++)
+        ((cl_int *)host)[i] = 3 * (cl_int)i + 1;
+    if (event)
+        *event = mock_new_object(queue);
+    return CL_SUCCESS;
+}

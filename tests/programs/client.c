@@ -90,6 +90,16 @@ COMMAND(loader, 0)
     printf("loader=%s\n", name);
 }
 
+COMMAND(echo, 1)
+{
+    printf("echo=%s\n", args[0]);
+}
+
+COMMAND(exit, 1)
+{
+    exit((int)client_number(args[0]));
+}
+
 int main(int argc, char **argv)
 {
     argv = os_arguments(argv);

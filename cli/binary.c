@@ -1,0 +1,120 @@
+#include "binary.h"
+
+#include "pe.h"
+
+#include <stdlib.h>
+
+enum {
+    LARGEST_FILE = 2000 * 1024 * 1024,
+    LARGEST_LOADER = 16 * 1024 * 1024,
+    MOST_NAMES = 65536,
+    MOST_LIBRARIES = 1024,
+};
+
+static const char *pe_read(struct binary *binary, const void *data, size_t size)
+{
+    struct pe pe;
+    const char *damage = pe_open(&pe, data, size), *library, *name;
+
+    if (damage)
+        return damage;
+    binary->is_pe = true;
+    binary->bits = pe.bits;
+    binary->machine = pe.machine;
+    for (size_t i = 0; i < MOST_LIBRARIES && (library = pe_import(&pe, i)); i++) {
+        strings_add(&binary->needs, format("%s", library));
+        for (size_t k = 0; binary_is_loader_name(library) && k < MOST_LIBRARIES &&
+                           (name = pe_imported_name(&pe, i, k));
+             k++) {
+            if (*name) {
+                strings_add(&binary->imports, format("%s", name));
+                strings_add(&binary->import_sources, binary->needs.items[i]);
+            }
+        }
+    }
+    for (size_t i = 0; i < MOST_NAMES && (name = pe_export(&pe, i)); i++) {
+        if (text_starts_with(name, "cl"))
+            strings_add(&binary->exports, format("%s", name));
+    }
+    return NULL;
+}
+
+static bool holds(const char *data, size_t size, const char *text)
+{
+    size_t length = strlen(text);
+
+    for (size_t at = 0; at + length <= size; at++) {
+        if (data[at] == *text && memcmp(data + at, text, length) == 0)
+            return true;
+    }
+    return false;
+}
+
+static void find_maker(struct binary *binary, const char *data, size_t size)
+{
+    static const char *const signs[][2] = {
+        {"The clshim project", "clshim"},  {"OCL Icd", "ocl-icd"},
+        {"Wine builtin DLL", "Wine's"},    {"NVIDIA Corporation", "NVIDIA's"},
+        {"Khronos", "the Khronos loader"}, {"/etc/OpenCL/vendors", "a vendor's loader"},
+    };
+
+    binary->maker = "of unknown make";
+    for (size_t i = 0; binary->exports.count && size <= LARGEST_LOADER && i < COUNT_OF(signs);
+         i++) {
+        if (holds(data, size, signs[i][0])) {
+            binary->maker = signs[i][1];
+            binary->is_clshim = i == 0;
+            return;
+        }
+    }
+}
+
+const char *binary_open(struct binary *binary, const char *path)
+{
+    struct platform_cause cause;
+    size_t size;
+    char *data = platform_file_read(path, LARGEST_FILE, &size, &cause);
+    const char *damage = "it is neither an ELF file nor a Windows program or DLL";
+
+    *binary = (struct binary){.path = path};
+    if (!data)
+        return format("%s", cause.text);
+    data[size] = '\0';
+    if (text_starts_with(data, "\177ELF"))
+        damage = elf_read(binary, (const unsigned char *)data, size);
+    else if (text_starts_with(data, "MZ"))
+        damage = pe_read(binary, data, size);
+    else if (text_starts_with(data, "#!"))
+        damage = "it is a script; give the program or extension that uses OpenCL";
+    find_maker(binary, data, size);
+    free(data);
+    return damage;
+}
+
+const char *binary_architecture(const struct binary *binary)
+{
+    static const struct {
+        unsigned elf, pe;
+        const char *name;
+    } known[] = {
+        {3, 0x14C, "x86"}, {62, 0x8664, "x86-64"}, {183, 0xAA64, "arm64"}, {40, 0x1C4, "arm"}};
+
+    for (size_t i = 0; i < COUNT_OF(known); i++) {
+        if (binary->machine == (binary->is_pe ? known[i].pe : known[i].elf))
+            return format("%u-bit %s", binary->bits, known[i].name);
+    }
+    return format("%u-bit machine %u", binary->bits, binary->machine);
+}
+
+bool binary_fits(const struct binary *library, const struct binary *user)
+{
+    return library->is_pe == user->is_pe && library->bits == user->bits &&
+           library->machine == user->machine;
+}
+
+bool binary_is_loader_name(const char *name)
+{
+    name = text_file_name(name);
+    return text_matches("libOpenCL.so*", name) || text_matches("libOpenCL-*.so*", name) ||
+           text_matches("OpenCL.dll", name) || text_matches("OpenCL-*.dll", name);
+}

@@ -1,0 +1,105 @@
+/* Finds a device that two drivers offer, and a driver that is installed but not registered. */
+#include "doctor.h"
+
+static void compare_device(const struct fact *driver, const struct fact *device,
+                           struct strings *keys, struct strings *owners)
+{
+    const char *name = fact_get(driver, "name"), *identity = fact_get(device, "identity");
+    const char *own[] = {fact_get(device, "name"), identity};
+
+    for (size_t i = 0; i < keys->count; i++) {
+        if (owners->items[i] != name && *keys->items[i] &&
+            (strcmp(keys->items[i], own[0]) == 0 || strcmp(keys->items[i], own[1]) == 0)) {
+            facts_find(
+                (struct finding){false, "device_offered_twice", own[0],
+                                 format("both %s and %s offer it, so a program may count it twice",
+                                        owners->items[i], name),
+                                 "If that matters, switch one off", doctor_command_disable(name)});
+            break;
+        }
+    }
+    for (size_t i = 0; i < COUNT_OF(own); i++) {
+        strings_add(keys, own[i]);
+        strings_add(owners, name);
+    }
+}
+
+void doctor_compare_devices(void)
+{
+    struct strings keys = {0}, owners = {0};
+
+    for (const struct fact *driver = fact_items(facts_root(), "drivers"); driver;
+         driver = driver->next) {
+        for (const struct fact *platform = fact_items(driver, "platforms"); platform;
+             platform = platform->next) {
+            for (const struct fact *device = fact_items(platform, "devices"); device;
+                 device = device->next)
+                compare_device(driver, device, &keys, &owners);
+        }
+    }
+}
+
+static bool is_among(const struct candidates *list, const char *file)
+{
+    const char *pattern = format("%.*s.*", (int)strcspn(file, "."), file);
+
+    for (size_t i = 0; i < list->count; i++) {
+        if (text_matches(pattern, text_file_name(list->items[i].library)))
+            return true;
+    }
+    return false;
+}
+
+static const char *find_installed(const char *library, const struct binary *self)
+{
+    struct places places = system_search(library, NULL);
+    struct binary binary;
+
+    for (size_t i = 0; i < places.paths.count; i++) {
+        if (!binary_open(&binary, places.paths.items[i]) && binary_fits(&binary, self))
+            return places.paths.items[i];
+    }
+    return NULL;
+}
+
+void doctor_unregistered(const struct settings *settings, const struct candidates *registered)
+{
+    static const char *const known[][2] = {
+        {"nvidia", "libnvidia-opencl.so.1"},
+        {"nvidia", "nvopencl64.dll"},
+        {"nvidia", "nvopencl32.dll"},
+        {"amdocl64", "libamdocl64.so"},
+        {"amdocl64", "/opt/rocm/lib/libamdocl64.so"},
+        {"amd", "amdocl64.dll"},
+        {"amd", "amdocl.dll"},
+        {"intel", "/usr/lib/x86_64-linux-gnu/intel-opencl/libigdrcl.so"},
+        {"intel", "/usr/lib64/intel-opencl/libigdrcl.so"},
+        {"intel64", "libintelocl.so"},
+        {"pocl", "libpocl.so.2"},
+        {"rusticl", "libRusticlOpenCL.so.1"},
+    };
+    const char *folder = settings->of[SETTING_VENDOR_PATH].text;
+    struct candidates by_default = {0};
+    struct strings told = {0};
+    struct binary self;
+
+    /* A driver that a variable has put out of sight is still registered. */
+    plan_find_drivers(&(struct settings){0}, &by_default);
+    binary_open(&self, system_own_path());
+    for (size_t i = 0; i < COUNT_OF(known); i++) {
+        const char *file = text_file_name(known[i][1]);
+        bool is_known =
+            is_among(registered, file) || is_among(&by_default, file) || strings_have(&told, file);
+        const char *path = is_known ? NULL : find_installed(known[i][1], &self);
+
+        if (!path)
+            continue;
+        strings_add(&told, file);
+        facts_find((struct finding){
+            true, "unregistered", path, "this driver is installed, but nothing registers it",
+            "Register it",
+            system_command_register(folder ? folder : platform_register_folder(PLATFORM_DRIVERS),
+                                    known[i][0], path)});
+    }
+    candidates_free(&by_default);
+}

@@ -1,0 +1,110 @@
+/* Which OpenCL loaders there are, and which one programs get. */
+#include "doctor.h"
+
+enum {
+    /* Loaders without 3.0 or 3.1 are common, and few programs need those. */
+    NEWEST_NEEDED = 220
+};
+
+static bool lacks_function(const struct binary *loader, size_t slot)
+{
+    return !api_functions[slot].is_extension &&
+           !strings_have(&loader->exports, api_functions[slot].name);
+}
+
+static bool is_too_old(const struct binary *loader)
+{
+    for (size_t slot = 0; slot < API_SLOT_COUNT; slot++) {
+        if (api_functions[slot].version <= NEWEST_NEEDED && lacks_function(loader, slot))
+            return true;
+    }
+    return false;
+}
+
+struct fact *doctor_describe_loader(const struct binary *loader, const char *why,
+                                    struct strings *lacks)
+{
+    struct fact *fact = fact_append(facts_root(), "loaders");
+
+    *lacks = (struct strings){0};
+    for (size_t slot = 0; slot < API_SLOT_COUNT; slot++) {
+        const char *version = format("%d.%d", api_functions[slot].version / 100,
+                                     api_functions[slot].version % 100 / 10);
+
+        if (lacks_function(loader, slot) && !strings_have(lacks, version))
+            strings_add(lacks, version);
+    }
+    fact_text(fact, "path", loader->path);
+    fact_text(fact, "found_through", why);
+    fact_text(fact, "maker", loader->maker);
+    fact_text(fact, "architecture", binary_architecture(loader));
+    fact_strings(fact, "lacks", lacks);
+    fact_flag(fact, "wins", false);
+    return fact;
+}
+
+struct survey {
+    struct binary self, winner;
+    const char *why;
+    struct strings lacks, seen;
+    bool has_better;
+};
+
+/* Programs that open the loader themselves may ask by another name, and get another file. */
+static void survey_name(struct survey *survey, const char *name, bool is_usual)
+{
+    struct places places = system_search(name, NULL);
+    bool has_winner = false;
+
+    for (size_t i = 0; i < places.paths.count; i++) {
+        const char *path = places.paths.items[i], *why = places.reasons.items[i];
+        struct binary loader;
+        struct strings lacks;
+        const char *damage = binary_open(&loader, path);
+        bool fits = !damage && binary_fits(&loader, &survey->self), wins = fits && !has_winner;
+
+        if (damage)
+            facts_find((struct finding){
+                !has_winner, "loader_damaged", path, damage, "Reinstall or remove it",
+                system_command_move(path, format("%s/off-%s", folder_of(path), name))});
+        has_winner |= fits;
+        if (damage || strings_have(&survey->seen, real_path(path)))
+            continue;
+        strings_add(&survey->seen, real_path(path));
+
+        struct fact *fact = doctor_describe_loader(
+            &loader, is_usual ? why : format("%s, for programs that open %s", why, name), &lacks);
+        fact_flag(fact, "wins", wins);
+        if (wins && is_usual) {
+            survey->winner = loader;
+            survey->why = why;
+            survey->lacks = lacks;
+        }
+        survey->has_better |= is_usual && fits && !wins && !is_too_old(&loader);
+    }
+}
+
+void doctor_loaders(void)
+{
+    struct survey survey = {0};
+
+    binary_open(&survey.self, system_own_path());
+    survey_name(&survey, system_loader_name, true);
+    if (!system_uses_pe)
+        survey_name(&survey, "libOpenCL.so", false);
+    if (!survey.why) {
+        facts_find((struct finding){
+            true, "no_loader", system_loader_name,
+            "there is none where programs look, so they will not start",
+            "Install clshim for the whole system, or start them with clshim run", NULL});
+    } else if (is_too_old(&survey.winner)) {
+        const char *command =
+            system_command_displace(survey.winner.path, survey.why, NULL, survey.has_better);
+
+        facts_find((struct finding){
+            true, "loader_too_old", survey.winner.path,
+            format("programs get this loader, through %s, and it lacks OpenCL %s", survey.why,
+                   strings_join(&survey.lacks, ", ", SIZE_MAX)),
+            command ? "Put a newer one in its place" : "Start programs with clshim run", command});
+    }
+}

@@ -1,0 +1,179 @@
+#include "facts.h"
+
+#include "unicode.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+struct fact *facts_root(void)
+{
+    static const char *const lists[] = {"findings", "loaders", "drivers", "layers", "settings"};
+    static struct fact root;
+
+    if (!root.first) {
+        fact_literal(&root, "format", "1");
+        for (size_t i = 0; i < COUNT_OF(lists); i++)
+            fact_add(&root, lists[i], FACT_LIST);
+    }
+    return &root;
+}
+
+struct fact *fact_add(struct fact *parent, const char *key, enum fact_kind kind)
+{
+    struct fact *fact = must(calloc(1, sizeof *fact));
+
+    *fact = (struct fact){.kind = kind, .key = key};
+    *(parent->last ? &parent->last->next : &parent->first) = fact;
+    return parent->last = fact;
+}
+
+static struct fact *member(const struct fact *parent, const char *key)
+{
+    struct fact *fact = parent->first;
+
+    while (fact && !(key && fact->key && strcmp(fact->key, key) == 0))
+        fact = fact->next;
+    return fact;
+}
+
+void fact_text(struct fact *parent, const char *key, const char *text)
+{
+    struct fact *fact = member(parent, key);
+
+    (fact ? fact : fact_add(parent, key, FACT_TEXT))->text = text ? must(text_copy(text)) : NULL;
+}
+
+void fact_literal(struct fact *parent, const char *key, const char *text)
+{
+    fact_text(parent, key, text);
+    member(parent, key)->kind = FACT_LITERAL;
+}
+
+void fact_flag(struct fact *parent, const char *key, bool value)
+{
+    fact_literal(parent, key, value ? "true" : "false");
+}
+
+void fact_strings(struct fact *parent, const char *key, const struct strings *list)
+{
+    struct fact *fact = fact_add(parent, key, FACT_LIST);
+
+    for (size_t i = 0; i < list->count; i++)
+        fact_add(fact, NULL, FACT_TEXT)->text = list->items[i];
+}
+
+struct fact *fact_append(struct fact *parent, const char *list)
+{
+    struct fact *fact = member(parent, list);
+
+    return fact_add(fact ? fact : fact_add(parent, list, FACT_LIST), NULL, FACT_OBJECT);
+}
+
+const char *fact_get(const struct fact *parent, const char *key)
+{
+    const struct fact *fact = member(parent, key);
+
+    return fact && fact->text ? fact->text : "";
+}
+
+struct fact *fact_items(const struct fact *parent, const char *list)
+{
+    const struct fact *fact = member(parent, list);
+
+    return fact ? fact->first : NULL;
+}
+
+struct strings fact_get_strings(const struct fact *parent, const char *list)
+{
+    struct strings strings = {0};
+
+    for (const struct fact *item = fact_items(parent, list); item; item = item->next)
+        strings_add(&strings, item->text);
+    return strings;
+}
+
+static void print_string(const char *string)
+{
+    putchar('"');
+    for (size_t size; *string; string += size ? size : 1) {
+        uint32_t character;
+
+        size = unicode_decode(string, strlen(string), &character);
+        if (!size)
+            printf("\\\\x%02x", (unsigned char)*string);
+        else if (unicode_is_control(character))
+            printf("\\u%04x", (unsigned)character);
+        else
+            printf("%s%.*s", *string == '"' || *string == '\\' ? "\\" : "", (int)size, string);
+    }
+    putchar('"');
+}
+
+static void print_fact(const struct fact *fact, int depth) /* NOLINT(misc-no-recursion) */
+{
+    printf("%*s", 2 * depth, "");
+    if (fact->key)
+        printf("\"%s\": ", fact->key);
+    if (fact->kind == FACT_TEXT && fact->text) {
+        print_string(fact->text);
+    } else if (fact->kind >= FACT_TEXT) {
+        printf("%s", fact->text ? fact->text : "null");
+    } else {
+        putchar(fact->kind == FACT_LIST ? '[' : '{');
+        for (const struct fact *item = fact->first; item; item = item->next) {
+            printf("%s\n", item == fact->first ? "" : ",");
+            print_fact(item, depth + 1);
+        }
+        if (fact->first)
+            printf("\n%*s", 2 * depth, "");
+        putchar(fact->kind == FACT_LIST ? ']' : '}');
+    }
+}
+
+void facts_print_json(void)
+{
+    print_fact(facts_root(), 0);
+    putchar('\n');
+}
+
+void facts_find(struct finding finding)
+{
+    struct fact *fact = fact_append(facts_root(), "findings");
+
+    fact_text(fact, "severity", finding.is_problem ? "problem" : "remark");
+    fact_text(fact, "code", finding.code);
+    fact_text(fact, "subject", finding.subject);
+    fact_text(fact, "cause", finding.cause);
+    fact_text(fact, "remedy", finding.remedy && *finding.remedy ? finding.remedy : NULL);
+    fact_text(fact, "command", finding.command);
+}
+
+struct finding facts_from_report(const struct report *record)
+{
+    char message[4096], advice[1024], *code = format("%s", report_name(record->kind));
+    struct text cause = TEXT_IN(message), remedy = TEXT_IN(advice);
+
+    for (char *at = code; *at; at++)
+        *at = text_lower(*at);
+    report_message(record, &cause);
+    report_remedy(record, &remedy);
+    text_string(&cause);
+
+    const char *words =
+        message + (text_starts_with(message, "skipped: ") ? strlen("skipped: ") : 0);
+    return (struct finding){true,
+                            code,
+                            record->where ? format("%s", record->where) : "settings",
+                            format("%s", words),
+                            format("%s", text_string(&remedy)),
+                            NULL};
+}
+
+bool facts_have_problems(void)
+{
+    const struct fact *finding = fact_items(facts_root(), "findings");
+
+    while (finding && strcmp(fact_get(finding, "severity"), "problem") != 0)
+        finding = finding->next;
+    return finding != NULL;
+}

@@ -1,0 +1,92 @@
+/* The kernel that the doctor runs on each device. The process ends afterwards, so nothing is
+ * released. */
+#include "examine.h"
+
+enum {
+    COUNT = 64
+};
+
+#define CALL(name) VENDOR_CALL(vendor, name)
+
+static const char *failure(const char *function, cl_int status)
+{
+    return format("%s returned %d", function, (int)status);
+}
+
+static const char *build(const struct vendor *vendor, cl_context context, cl_device_id device,
+                         cl_kernel *kernel)
+{
+    const char *source =
+        "kernel void check(global int *out) { int i = get_global_id(0); out[i] = 3 * i + 1; }";
+    cl_int status = CL_SUCCESS;
+    cl_program program = CALL(clCreateProgramWithSource)(context, 1, &source, NULL, &status);
+    static char log[65536];
+
+    if (!program)
+        return failure("clCreateProgramWithSource", status);
+    status = CALL(clBuildProgram)(program, 1, &device, "", NULL, NULL);
+    if (status != CL_SUCCESS) {
+        CALL(clGetProgramBuildInfo)
+        (program, device, CL_PROGRAM_BUILD_LOG, sizeof log - 1, log, NULL);
+        return format("%s: %.*s", failure("clBuildProgram", status), (int)strcspn(log, "\n"), log);
+    }
+    *kernel = CALL(clCreateKernel)(program, "check", &status);
+    return *kernel ? NULL : failure("clCreateKernel", status);
+}
+
+static const char *run(const struct vendor *vendor, cl_context context, cl_device_id device,
+                       cl_kernel kernel)
+{
+    const size_t size = COUNT;
+    cl_int status = CL_SUCCESS, values[COUNT] = {0};
+    cl_command_queue queue =
+        vendor_has(vendor, API_clCreateCommandQueue)
+            ? CALL(clCreateCommandQueue)(context, device, 0, &status)
+            : CALL(clCreateCommandQueueWithProperties)(context, device, NULL, &status);
+
+    if (!queue)
+        return failure("clCreateCommandQueue", status);
+
+    cl_mem buffer = CALL(clCreateBuffer)(context, CL_MEM_READ_WRITE, sizeof values, NULL, &status);
+    if (!buffer)
+        return failure("clCreateBuffer", status);
+    if ((status = CALL(clSetKernelArg)(kernel, 0, sizeof(cl_mem), &buffer)))
+        return failure("clSetKernelArg", status);
+    if ((status = CALL(clEnqueueNDRangeKernel)(queue, kernel, 1, NULL, &size, NULL, 0, NULL, NULL)))
+        return failure("clEnqueueNDRangeKernel", status);
+    if ((status = CALL(clEnqueueReadBuffer)(queue, buffer, CL_TRUE, 0, sizeof values, values, 0,
+                                            NULL, NULL)))
+        return failure("clEnqueueReadBuffer", status);
+    for (int i = 0; i < COUNT; i++) {
+        if (values[i] != 3 * i + 1)
+            return format("item %d came out as %d instead of %d", i, (int)values[i], 3 * i + 1);
+    }
+    return "correct";
+}
+
+const char *kernel_check(const struct vendor *vendor, cl_device_id device,
+                         void (*announce)(const char *))
+{
+    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
+                                                (cl_context_properties)vendor->id, 0};
+    cl_bool can_compile = CL_TRUE;
+    cl_int status = CL_SUCCESS;
+    cl_kernel kernel = NULL;
+
+    CALL(clGetDeviceInfo)
+    (device, CL_DEVICE_COMPILER_AVAILABLE, sizeof can_compile, &can_compile, NULL);
+    announce("creating a context");
+
+    cl_context context = CALL(clCreateContext)(properties, 1, &device, NULL, NULL, &status);
+    if (!context)
+        return failure("clCreateContext", status);
+    if (!can_compile)
+        return "not tried: the device has no compiler";
+    announce("building a kernel");
+
+    const char *fault = build(vendor, context, device, &kernel);
+    if (fault)
+        return fault;
+    announce("running a kernel");
+    return run(vendor, context, device, kernel);
+}

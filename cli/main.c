@@ -1,0 +1,76 @@
+/* clshim: the command. */
+#include "commands.h"
+#include "system.h"
+
+#include <stdio.h>
+
+static const char usage[] =
+    "usage: clshim COMMAND\n"
+    "\n"
+    "  doctor [--json]            say why OpenCL does not work, and how to fix it\n"
+    "  doctor [--json] FILE       say which loader a program or library would get, and what it "
+    "lacks\n"
+    "  list                       list platforms and devices, as the settings name them\n"
+    "  disable [--system] NAME    stop loading a driver\n"
+    "  enable [--system] NAME     load it again\n"
+    "  run [OPTION...] -- PROGRAM [ARGUMENT...]\n"
+    "                             run a program with this loader in front of any other\n"
+    "      --trace[=FILE]  --format text|json|chrome|summary  --filter LIST\n"
+    "      --drivers LIST  --devices LIST  --fallback  --probe\n"
+    "  --help, --version\n"
+    "\n"
+    "Exit status: 0 if all is well, 1 for problems, 2 for wrong usage; for run, the program's.\n"
+    "\n"
+    "Settings, in the environment or in a settings file:\n";
+
+static const struct {
+    const char *name;
+    int (*run)(char **args);
+} commands[] = {
+    {"doctor", command_doctor},   {"list", command_list},     {"run", command_run},
+    {"disable", command_disable}, {"enable", command_enable}, {"examine", command_examine},
+};
+
+static int help(void)
+{
+    static const char *const settings[][3] = {
+#define SETTING(id, variable, kind, choices, flags, help) {variable, choices, help},
+#include "settings.def"
+#undef SETTING
+    };
+
+    printf("%s", usage);
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+        if (text_starts_with(settings[i][0], "CLSHIM_"))
+            printf("  %s (%s)\n      %s\n", settings[i][0], settings[i][1], settings[i][2]);
+    }
+    return 0;
+}
+
+int usage_error(const char *message)
+{
+    return complain(EXIT_USAGE, "%s. See clshim --help", message);
+}
+
+static bool asks_for_help(const char *word)
+{
+    return word && (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 2)
+        return usage_error("a command is needed");
+    argv = platform_helper_arguments(argv);
+    if (strcmp(argv[1], "run") != 0 && strcmp(argv[1], "examine") != 0)
+        system_start();
+    if (asks_for_help(argv[1]) || asks_for_help(argv[2]) || strcmp(argv[1], "help") == 0)
+        return help();
+    if (strcmp(argv[1], "--version") == 0)
+        return puts("clshim " CLSHIM_VERSION) < 0;
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        if (strcmp(argv[1], commands[i].name) == 0)
+            return commands[i].run(argv + 2);
+    }
+    return usage_error(format("there is no command %s", argv[1]));
+}

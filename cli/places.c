@@ -1,0 +1,66 @@
+#include "places.h"
+
+static void add_name(void *names, const char *name)
+{
+    strings_add(names, format("%s", name));
+}
+
+static struct strings names_in(const char *folder)
+{
+    struct platform_cause cause;
+    struct strings names = {0};
+
+    platform_folder_list(folder, add_name, &names, &cause);
+    return names;
+}
+
+void places_add(struct places *places, const char *path, const char *why)
+{
+    if (platform_file_kind(path) != PLATFORM_FILE_REGULAR)
+        return;
+    for (size_t i = 0; i < places->paths.count; i++) {
+        const char *known = real_path(places->paths.items[i]), *real = real_path(path);
+
+        if (system_uses_pe ? text_equal_any_case(known, real) : strcmp(known, real) == 0)
+            return;
+    }
+    strings_add(&places->paths, path);
+    strings_add(&places->reasons, why);
+}
+
+void places_add_in(struct places *places, const char *folder, const char *name, bool any_case,
+                   const char *why)
+{
+    struct strings names = any_case && !system_uses_pe ? names_in(folder) : (struct strings){0};
+
+    for (size_t i = 0; i < names.count; i++) {
+        if (text_equal_any_case(names.items[i], name))
+            name = names.items[i];
+    }
+    places_add(places, format("%s%c%s", folder, PLATFORM_FOLDER_SEPARATORS[0], name), why);
+}
+
+void places_add_bundled(struct places *places, const char *name, const struct chain *user)
+{
+    while (user->parent)
+        user = user->parent;
+
+    const char *folder = folder_of(user->binary.path);
+    places_add_in(places, folder, name, true, "the file's own folder");
+    for (int up = 0; up < 4 && text_matches("*.pyd", user->binary.path); up++) {
+        places_add_in(places, format("%s.libs", folder), name, true, "the wheel's own libraries");
+        folder = folder_of(folder);
+    }
+}
+
+const char *places_near_self(const char *const *relative, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        const char *path = format("%s/%s", folder_of(system_own_path()), relative[i]);
+
+        if (platform_file_kind(path) == PLATFORM_FILE_REGULAR)
+            return format("%s%c%s", real_path(folder_of(path)), PLATFORM_FOLDER_SEPARATORS[0],
+                          text_file_name(path));
+    }
+    return NULL;
+}

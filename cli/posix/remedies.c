@@ -1,0 +1,127 @@
+/* Commands for the user to paste into a shell, and the device nodes that may need one. */
+#include "facts.h"
+#include "system.h"
+
+#include <errno.h>
+#include <glob.h>
+#include <grp.h>
+#include <pwd.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+void system_start(void)
+{
+}
+
+/* Control characters are spelled out, since the report shows them escaped. */
+const char *system_quote(const char *word)
+{
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-+,:@";
+    char quoted[16384], shown[16384];
+    struct text text = TEXT_IN(quoted), escaped = TEXT_IN(shown);
+
+    if (*word && !word[strspn(word, plain)])
+        return word;
+    text_add_escaped(&escaped, word);
+
+    bool is_printable = strcmp(text_string(&escaped), word) == 0;
+    text_add(&text, is_printable ? "'" : "$'");
+    for (; *word; word++) {
+        if (is_printable && *word == '\'')
+            text_add(&text, "'\\''");
+        else if (is_printable || strchr(plain, *word))
+            text_add_char(&text, *word);
+        else
+            text_add_format(&text, "\\%03o", (unsigned char)*word);
+    }
+    return format("%s'", text_string(&text));
+}
+
+static const char *sudo(void)
+{
+    return geteuid() == 0 ? "" : "sudo ";
+}
+
+static const char *sudo_for(const char *folder)
+{
+    return access(folder, W_OK) == 0 ? "" : sudo();
+}
+
+const char *system_command_move(const char *from, const char *to)
+{
+    return format("%smv -- %s %s", sudo_for(folder_of(from)), system_quote(from), system_quote(to));
+}
+
+const char *system_command_allow_reading(const char *path)
+{
+    return access(path, R_OK) != 0 && errno == EACCES
+               ? format("%schmod a+r -- %s", sudo(), system_quote(path))
+               : NULL;
+}
+
+const char *system_command_register(const char *folder, const char *name, const char *library)
+{
+    return format("%smkdir -p %s && echo %s | %stee -a %s", sudo_for(folder), system_quote(folder),
+                  system_quote(library), sudo_for(folder),
+                  system_quote(format("%s/%s.icd", folder, name)));
+}
+
+const char *system_command_set(const char *variable, const char *value)
+{
+    return format("export %s=%s", variable, system_quote(value));
+}
+
+/* A folder of its own, because ldconfig would link to a copy that was merely renamed. */
+const char *system_command_displace(const char *path, const char *why, const struct binary *user,
+                                    bool has_better)
+{
+    const char *folder = system_quote(folder_of(path)), *loader = system_own_loader();
+
+    if (user && user->is_pe)
+        return NULL;
+    if (has_better && strstr(why, "cache"))
+        return format("%smkdir -p %s/unused && %smv %s/libOpenCL.so* %s/unused && %sldconfig",
+                      sudo(), folder, sudo(), folder, folder, sudo());
+    return loader && !strpbrk(loader, " :") ? system_command_set("LD_PRELOAD", loader) : NULL;
+}
+
+static void check_node(const char *path)
+{
+    const struct passwd *user = getpwuid(geteuid());
+    struct stat status;
+
+    if (stat(path, &status) != 0 || !S_ISCHR(status.st_mode) || access(path, R_OK | W_OK) == 0)
+        return;
+
+    const struct group *group = getgrgid(status.st_gid);
+    struct finding finding = {true,
+                              "device_node",
+                              path,
+                              "this user may not open it, so drivers do not see the GPU",
+                              "Open it up; a udev rule makes that last",
+                              format("%schmod a+rw %s", sudo(), system_quote(path))};
+    if (user && group && status.st_gid != 0 && (status.st_mode & 060) == 060) {
+        finding.remedy = format("Join the group %s, and log in again", group->gr_name);
+        finding.command = format("%susermod -aG %s %s", sudo(), system_quote(group->gr_name),
+                                 system_quote(user->pw_name));
+    }
+    facts_find(finding);
+}
+
+void system_check_device_nodes(void)
+{
+    static const char *const patterns[] = {
+        "/dev/dri/renderD*", "/dev/kfd",   "/dev/nvidia[0-9]*", "/dev/nvidiactl",
+        "/dev/nvidia-uvm",   "/dev/mali*", "/dev/dxg"};
+
+    for (size_t i = 0; i < COUNT_OF(patterns); i++) {
+        glob_t nodes;
+
+        if (glob(patterns[i], 0, NULL, &nodes) != 0)
+            continue;
+        for (size_t k = 0; k < nodes.gl_pathc; k++)
+            check_node(nodes.gl_pathv[k]);
+        globfree(&nodes);
+    }
+}

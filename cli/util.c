@@ -1,0 +1,141 @@
+#include "util.h"
+
+#include "array.h"
+
+#include <stdio.h>
+
+enum {
+    LONGEST_TEXT = 64 * 1024
+};
+
+static void *present(void *memory)
+{
+    if (!memory) {
+        (void)fputs("clshim: memory ran short\n", stderr);
+        exit(EXIT_PROBLEMS);
+    }
+    return memory;
+}
+
+/* The list keeps everything reachable, for the sake of leak checkers. */
+void *keep(void *memory)
+{
+    static void **kept;
+    static size_t count;
+
+    kept = present(array_grow(kept, count, sizeof *kept));
+    return kept[count++] = memory;
+}
+
+void *must(void *memory)
+{
+    return keep(present(memory));
+}
+
+static char *COMPILER_PRINTF(1, 0) format_list(const char *pattern, va_list args)
+{
+    static char buffer[LONGEST_TEXT];
+    struct text text = TEXT_IN(buffer);
+
+    text_add_vformat(&text, pattern, args);
+    return must(text_copy(text_string(&text)));
+}
+
+char *format(const char *pattern, ...)
+{
+    va_list args;
+
+    va_start(args, pattern);
+
+    char *result = format_list(pattern, args);
+    va_end(args);
+    return result;
+}
+
+char *folder_of(const char *path)
+{
+    int length = (int)(text_file_name(path) - path);
+
+    return length ? format("%.*s", length - (length > 1), path) : format(".");
+}
+
+const char *real_path(const char *path)
+{
+    const char *real = keep(platform_path_resolve(path));
+
+    return real ? real : path;
+}
+
+void strings_add(struct strings *list, const char *string)
+{
+    if (!(list->count & (list->count - 1))) {
+        const char **items = must(calloc(2 * list->count + 1, sizeof *items));
+
+        for (size_t i = 0; i < list->count; i++)
+            items[i] = list->items[i];
+        list->items = items;
+    }
+    list->items[list->count++] = string;
+}
+
+bool strings_have(const struct strings *list, const char *string)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        if (strcmp(list->items[i], string) == 0)
+            return true;
+    }
+    return false;
+}
+
+struct strings strings_split(const char *string, const char *separators)
+{
+    struct strings list = {0};
+
+    while (string) {
+        size_t length = strcspn(string, separators);
+
+        strings_add(&list, must(text_copy_bytes(string, length)));
+        string = string[length] ? string + length + 1 : NULL;
+    }
+    return list;
+}
+
+char *strings_join(const struct strings *list, const char *separator, size_t most)
+{
+    static char buffer[LONGEST_TEXT];
+    struct text text = TEXT_IN(buffer);
+
+    for (size_t i = 0; i < list->count && i < most; i++)
+        text_add_format(&text, "%s%s", i ? separator : "", list->items[i]);
+    if (list->count > most)
+        text_add_format(&text, " and %zu more", list->count - most);
+    return must(text_copy(text_string(&text)));
+}
+
+static void print(FILE *stream, const char *prefix, const char *line)
+{
+    static char buffer[LONGEST_TEXT];
+    struct text text = TEXT_IN(buffer);
+
+    text_add_escaped(&text, line);
+    (void)fprintf(stream, "%s%s\n", prefix, text_string(&text));
+}
+
+void say(const char *pattern, ...)
+{
+    va_list args;
+
+    va_start(args, pattern);
+    print(stdout, "", format_list(pattern, args));
+    va_end(args);
+}
+
+int complain(int status, const char *pattern, ...)
+{
+    va_list args;
+
+    va_start(args, pattern);
+    print(stderr, "clshim: ", format_list(pattern, args));
+    va_end(args);
+    return status;
+}

@@ -1,0 +1,38 @@
+/* Strings, lists and printing for a short-lived command. Nothing made here is freed, and running
+ * out of memory ends the program. */
+#pragma once
+
+#include "platform.h"
+
+enum {
+    EXIT_PROBLEMS = 1,
+    EXIT_USAGE = 2,
+};
+
+/* A zeroed list is empty. */
+struct strings {
+    const char **items;
+    size_t count;
+};
+
+/* Takes over an allocation. `keep` lets NULL through; `must` does not. */
+void *keep(void *memory);
+void *must(void *memory);
+
+char *format(const char *pattern, ...) COMPILER_PRINTF(1, 2);
+char *folder_of(const char *path);
+
+/* The path through any links, or the path itself if it cannot be followed. */
+const char *real_path(const char *path);
+
+void strings_add(struct strings *list, const char *string);
+bool strings_have(const struct strings *list, const char *string);
+struct strings strings_split(const char *string, const char *separators);
+
+/* Shows the first `most`, and counts the rest. */
+char *strings_join(const struct strings *list, const char *separator, size_t most);
+
+/* Print a line with foreign text made harmless: to stdout, and to stderr under the command's name.
+ */
+void say(const char *pattern, ...) COMPILER_PRINTF(1, 2);
+int complain(int status, const char *pattern, ...) COMPILER_PRINTF(2, 3);

@@ -1,0 +1,102 @@
+/* Starts a program with our folder set as its DLL directory, which comes before System32. */
+#include "system.h"
+#include "windows/wide.h"
+
+#include <winternl.h>
+
+enum {
+    NOT_FOUND = 127
+};
+
+static void warn_if_it_cannot_win(const char *path, const char *loader)
+{
+    const char *beside = format("%s\\OpenCL.dll", folder_of(path));
+    struct binary program, library, own;
+
+    if (binary_open(&program, path) || binary_open(&library, loader))
+        return;
+    if (!binary_fits(&library, &program))
+        complain(0, "%s is %s and this loader is %s, so it keeps its own. Use the %u-bit clshim",
+                 path, binary_architecture(&program), binary_architecture(&library), program.bits);
+    else if (!binary_open(&own, beside) && !own.is_clshim)
+        complain(0, "%s comes first, being beside the program. Rename it, or copy %s over it",
+                 beside, loader);
+    for (size_t i = 0; i < program.needs.count; i++) {
+        if (text_matches("OpenCL-*.dll", program.needs.items[i]))
+            complain(0, "%s asks for %s, a renamed loader. Copy %s over that file", path,
+                     program.needs.items[i], loader);
+    }
+}
+
+typedef NTSTATUS(WINAPI *query_process_fn)(HANDLE, PROCESSINFOCLASS, void *, ULONG, ULONG *);
+
+static bool is_like_us(HANDLE process)
+{
+    BOOL ours = FALSE, theirs = FALSE;
+
+    return IsWow64Process(GetCurrentProcess(), &ours) && IsWow64Process(process, &theirs) &&
+           ours == theirs;
+}
+
+/* Windows passes the DLL directory on to a child, but Wine does not. There the suspended child is
+ * given the whole search path, in the field that comes before its image's name. */
+static void pass_folder_under_wine(HANDLE process, const char *program, const char *folder)
+{
+    query_process_fn query =
+        (query_process_fn)wide_system_function(L"ntdll.dll", "NtQueryInformationProcess");
+    const char *path = keep(platform_variable("PATH"));
+    PROCESS_BASIC_INFORMATION basic;
+    RTL_USER_PROCESS_PARAMETERS *parameters;
+
+    if (!wide_system_function(L"ntdll.dll", "wine_get_version") || !query || !is_like_us(process) ||
+        query(process, ProcessBasicInformation, &basic, sizeof basic, NULL) != 0 ||
+        !ReadProcessMemory(process, &basic.PebBaseAddress->ProcessParameters, &parameters,
+                           sizeof(void *), NULL))
+        return;
+
+    const wchar_t *search = must(wide_from(format("%s;%s;C:\\windows\\system32;C:\\windows;%s",
+                                                  folder_of(program), folder, path ? path : "")));
+    size_t size = (wcslen(search) + 1) * sizeof *search;
+    UNICODE_STRING string = {(USHORT)(size - sizeof *search), (USHORT)size,
+                             VirtualAllocEx(process, NULL, size, MEM_COMMIT, PAGE_READWRITE)};
+
+    if (string.Buffer && WriteProcessMemory(process, string.Buffer, search, size, NULL))
+        WriteProcessMemory(process, (char *)&parameters->ImagePathName - sizeof string, &string,
+                           sizeof string, NULL);
+}
+
+/* The console tells the program itself of Ctrl+C. Ignoring it outright would be inherited. */
+static BOOL WINAPI leave_to_program(DWORD event)
+{
+    return event == CTRL_C_EVENT || event == CTRL_BREAK_EVENT;
+}
+
+int system_run(char **argv, const char *loader)
+{
+    const char *path = system_find_program(argv[0]);
+    STARTUPINFOW startup = {
+        .cb = sizeof startup,
+        .dwFlags = STARTF_USESTDHANDLES,
+        .hStdInput = GetStdHandle(STD_INPUT_HANDLE),
+        .hStdOutput = GetStdHandle(STD_OUTPUT_HANDLE),
+        .hStdError = GetStdHandle(STD_ERROR_HANDLE),
+    };
+    struct platform_cause cause;
+    PROCESS_INFORMATION process;
+    DWORD status = EXIT_PROBLEMS;
+
+    if (path)
+        warn_if_it_cannot_win(path, loader);
+    SetDllDirectoryW(must(wide_from(folder_of(loader))));
+    SetConsoleCtrlHandler(leave_to_program, TRUE);
+    if (!CreateProcessW(NULL, must(wide_command_line((const char *const *)argv)), NULL, NULL, TRUE,
+                        CREATE_SUSPENDED, NULL, NULL, &startup, &process)) {
+        cause_set_system(&cause, (long)GetLastError());
+        return complain(NOT_FOUND, "cannot run %s: %s", argv[0], cause.text);
+    }
+    pass_folder_under_wine(process.hProcess, path ? path : argv[0], folder_of(loader));
+    ResumeThread(process.hThread);
+    WaitForSingleObject(process.hProcess, INFINITE);
+    GetExitCodeProcess(process.hProcess, &status);
+    return (int)status;
+}

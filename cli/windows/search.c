@@ -1,0 +1,81 @@
+/* Where Windows looks for a DLL. */
+#include "windows/search.h"
+#include "places.h"
+
+const char system_loader_name[] = "OpenCL.dll";
+const bool system_uses_pe = true;
+
+const char *system_own_path(void)
+{
+    return must(wide_to_utf8(must(wide_module_path(NULL))));
+}
+
+const char *system_own_loader(void)
+{
+    static const char *const places[] = {"OpenCL.dll", "../loader/OpenCL.dll"};
+
+    return places_near_self(places, COUNT_OF(places));
+}
+
+const char *system_find_program(const char *name)
+{
+    static wchar_t path[32768];
+
+    const char *folders = keep(platform_variable("PATH"));
+
+    return SearchPathW(must(wide_from(format(".;%s", folders ? folders : ""))),
+                       must(wide_from(name)), L".exe", COUNT_OF(path), path, NULL)
+               ? must(wide_to_utf8(path))
+               : NULL;
+}
+
+static const char *windows_folder(void)
+{
+    wchar_t folder[MAX_PATH + 1] = L"";
+
+    GetSystemWindowsDirectoryW(folder, MAX_PATH);
+    return must(wide_to_utf8(folder));
+}
+
+/* The folder that a program of this size sees as System32. */
+static const char *system_folder(unsigned bits)
+{
+    const char *name = bits == 8 * sizeof(void *) ? "System32"
+                       : bits == 32               ? "SysWOW64"
+                                                  : "Sysnative";
+
+    return format("%s\\%s", windows_folder(), name);
+}
+
+struct places system_search(const char *name, const struct chain *user)
+{
+    struct strings folders = strings_split(keep(platform_variable("PATH")), ";");
+    struct places places = {0};
+
+    if (search_is_absolute(must(wide_from(name)))) {
+        places_add(&places, name, "its full path");
+        return places;
+    }
+    if (user)
+        places_add_bundled(&places, name, user);
+    places_add_in(&places, system_folder(user ? user->binary.bits : 8 * sizeof(void *)), name, true,
+                  "System32");
+    places_add_in(&places, windows_folder(), name, true, "the Windows folder");
+    for (size_t i = 0; i < folders.count; i++) {
+        if (*folders.items[i])
+            places_add_in(&places, must(platform_path_expand(folders.items[i])), name, true,
+                          "PATH");
+    }
+    return places;
+}
+
+/* Windows keeps its own DLLs whole, and an extension's Python is loaded before it. */
+bool system_provides(const char *name, const struct binary *user)
+{
+    if (text_matches("api-ms-*", name) || text_matches("ext-ms-*", name) ||
+        (text_matches("python3*.dll", name) && text_matches("*.pyd", user->path)))
+        return true;
+    return !binary_is_loader_name(name) &&
+           platform_file_kind(format("%s\\%s", system_folder(user->bits), name)) ==
+               PLATFORM_FILE_REGULAR;
+}

@@ -1,0 +1,47 @@
+/* Edits the list of disabled drivers in the registry, where a value is replaced in one step. */
+#include "commands.h"
+#include "settings.h"
+#include "system.h"
+#include "windows/wide.h"
+
+struct stored {
+    struct strings names, lists;
+};
+
+static void collect(void *context, const char *place, const char *name, const char *value)
+{
+    struct stored *stored = context;
+
+    (void)place;
+    if (value && settings_is_name_of(name, SETTING_DISABLED)) {
+        strings_add(&stored->names, format("%s", name));
+        strings_add(&stored->lists, format("%s", value));
+    }
+}
+
+const char *system_store_disabled(enum platform_scope scope, const char *name, bool is_disabled,
+                                  struct platform_cause *cause)
+{
+    struct stored stored = {0};
+    HKEY key = NULL;
+    LONG status = RegCreateKeyExW(scope == PLATFORM_USER ? HKEY_CURRENT_USER : HKEY_LOCAL_MACHINE,
+                                  L"Software\\clshim", 0, NULL, 0, KEY_WRITE | KEY_WOW64_64KEY,
+                                  NULL, &key, NULL);
+
+    platform_settings_list(scope, collect, &stored);
+    if (!stored.names.count && is_disabled)
+        collect(&stored, NULL, "disabled_drivers", "");
+    for (size_t i = 0; i < stored.names.count && status == ERROR_SUCCESS; i++) {
+        const wchar_t *list =
+            must(wide_from(edit_list(stored.lists.items[i], name, is_disabled && !i)));
+
+        status = RegSetValueExW(key, must(wide_from(stored.names.items[i])), 0, REG_SZ,
+                                (const BYTE *)list, (DWORD)((wcslen(list) + 1) * sizeof *list));
+    }
+    if (key)
+        RegCloseKey(key);
+    if (status == ERROR_SUCCESS)
+        return scope == PLATFORM_USER ? "HKCU\\Software\\clshim" : "HKLM\\Software\\clshim";
+    cause_set_system(cause, status);
+    return NULL;
+}

@@ -1,0 +1,142 @@
+"""Faults of the whole machine, staged in a throwaway overlay of it."""
+
+import json
+import shlex
+import shutil
+
+import pytest
+
+from commands import compile_library, program
+from harness import as_root, tool
+
+# Everything that the script changes goes to memory, and is gone when it ends.
+OVERLAY = """
+mkdir overlay
+mount -t tmpfs none overlay
+cd overlay
+mkdir upper work root
+mount -t overlay none -o lowerdir=/,upperdir=upper,workdir=work root
+mount -t proc none root/proc
+mount -t tmpfs none root/dev
+mount -t tmpfs none root/etc/OpenCL
+mknod -m 666 root/dev/null c 1 3
+mkdir root/etc/OpenCL/vendors
+cp -r ../stage root/stage
+chmod -R a+rX root/stage
+exec chroot root env -i PATH=/stage/cli:/usr/sbin:/usr/bin HOME=/tmp bash -exc "$1"
+"""
+PRELUDE = """
+user() { setpriv --reuid nobody --regid nogroup --init-groups "$@"; }
+visit() { "$@" clshim doctor --json >/tmp/visit || true; jq -c . /tmp/visit; }
+sudo() { "$@"; }
+cure() { eval "$(jq -r --arg c "$1" '.findings[] | select(.code == $c).command' /tmp/visit)"; }
+register() { echo "/stage/$1.so" >"/etc/OpenCL/vendors/$1.icd"; }
+for name in pocl RusticlOpenCL; do rm -f /usr/lib/*/lib$name.so*; done
+register good
+"""
+
+
+@pytest.fixture
+def stage(linux):
+    folder = linux.root / "stage"
+    for source in (program(linux), linux.target.loader):
+        (folder / source.parent.name).mkdir(parents=True)
+        shutil.copy(source, folder / source.parent.name)
+    linux.mock("good", path=folder / "good.so", computes=1, journal=0)
+    return folder
+
+
+def visits(linux, script):
+    """What each `visit` of the script found, and what else it printed."""
+    command = [tool("unshare"), "-m", "sh", "-ec", OVERLAY, "-", PRELUDE + script]
+    lines = linux.execute([*as_root(), *command]).lines
+    found = [json.loads(line) for line in lines if line.startswith("{")]
+    for facts in found:
+        facts["problems"] = {f["code"]: f for f in facts["findings"] if f["severity"] == "problem"}
+    return found, [line for line in lines if not line.startswith("{")]
+
+
+def test_old_loader_ahead_of_the_systems_through_ld_so_conf(linux, stage):
+    (linux.root / "map").write_text("OPENCL_1.0 { cl*; }; OPENCL_1.1 { } OPENCL_1.0;")
+    flags = ["-Wl,-soname,libOpenCL.so.1", f"-Wl,--version-script={linux.root}/map"]
+    compile_library(
+        linux,
+        "libOpenCL.so.1.0",
+        "void clGetPlatformIDs(void) {}",
+        *flags,
+        folder=stage / "old sdk",
+    )
+    script = f"""
+    echo {shlex.quote("/stage/old sdk")} >/etc/ld.so.conf.d/000-sdk.conf && ldconfig
+    clinfo -l 2>&1 | grep -m1 -o "version .OPENCL_1.2. not found"
+    clshim doctor /usr/bin/clinfo | grep -c "and that lacks .*(OPENCL_1.2)"
+    visit user; cure loader_too_old; visit user; clinfo -l >/dev/null && echo starts
+    """
+    (before, after), printed = visits(linux, script)
+    assert printed == ["version `OPENCL_1.2' not found", "1", "starts"]
+    assert "000-sdk.conf" in before["problems"]["loader_too_old"]["cause"]
+    old, system = before["loaders"][:2]
+    assert (old["wins"], system["wins"], system["maker"]) == (True, False, "ocl-icd")
+    assert "1.2" in old["lacks"]
+    assert after["ok"]
+
+
+@pytest.mark.parametrize(
+    ("node", "remedy"),
+    [("0660 root:video", "sudo usermod -aG video nobody"), ("0600 root:root", "sudo chmod")],
+)
+def test_gpu_that_only_root_can_see(linux, stage, node, remedy):
+    linux.mock(
+        "gpu", path=stage / "gpu.so", devices="g", computes=1, journal=0, node="/dev/dri/renderD128"
+    )
+    mode, owner = node.split()
+    script = f"""
+    register gpu; mkdir /dev/dri
+    mknod -m {mode} /dev/dri/renderD128 c 1 3; chown {owner} /dev/dri/*
+    visit; visit user; cure device_node; visit user
+    """
+    (root, before, after), _ = visits(linux, script)
+    assert before["problems"]["device_node"]["command"].startswith(remedy)
+    verdicts = [facts["drivers"][1]["verdict"] for facts in (root, before, after)]
+    assert verdicts == ["works", "no devices", "works"]
+    assert root["ok"]
+    assert after["ok"]
+
+
+def test_file_that_the_user_cannot_read(linux, stage):
+    script = "chmod 600 /etc/OpenCL/vendors/good.icd; visit user; cure file_unreadable; visit user"
+    (before, after), _ = visits(linux, script)
+    assert "Permission denied" in before["problems"]["file_unreadable"]["cause"]
+    assert after["ok"]
+
+
+def test_nvidia_library_that_nothing_registers(linux, stage):
+    linux.mock("nvidia", path=stage / "libnvidia-opencl.so.1", computes=1, journal=0)
+    script = "cp /stage/libnvidia* /usr/lib; visit user; cure unregistered; visit user"
+    (before, after), _ = visits(linux, script)
+    assert before["problems"]["unregistered"]["subject"].endswith("libnvidia-opencl.so.1")
+    assert after["ok"]
+    assert [driver["name"] for driver in after["drivers"]] == ["good", "nvidia"]
+
+
+def test_no_loader_at_all(linux, stage):
+    (facts,), _ = visits(linux, "rm /usr/lib/*/libOpenCL.so*; ldconfig; visit user")
+    assert list(facts["problems"]) == ["no_loader"]
+
+
+def test_system_wide_disable_needs_root_and_applies_to_everyone(linux, stage):
+    script = """
+    user clshim disable --system good 2>&1 | grep -c "needs root"
+    clshim disable --system good; visit user; clshim enable --system good; visit user
+    """
+    (disabled, enabled), printed = visits(linux, script)
+    assert printed[:2] == ["1", "good is disabled in /etc/clshim.conf"]
+    assert [facts["drivers"][0]["verdict"] for facts in (disabled, enabled)] == [
+        "excluded",
+        "works",
+    ]
+
+
+def test_run_says_that_it_cannot_win_over_a_set_id_program(linux, stage):
+    _, printed = visits(linux, "chmod u+s /usr/bin/clinfo; user clshim run -- clinfo -l 2>&1")
+    assert "runs with raised privileges, so it keeps its own loader" in printed[0]
