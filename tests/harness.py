@@ -20,7 +20,7 @@ def need(condition, reason):
 
 
 def tool(name):
-    path = shutil.which(name)
+    path = shutil.which(name) or shutil.which(name, path="/usr/sbin:/sbin")
     need(path, f"{name} is not installed")
     return path
 
@@ -123,6 +123,7 @@ class Rig:
             "LC_ALL": "C.UTF-8",
             "OPENCL_VENDOR_PATH": self.vendors,
             "OPENCL_LAYER_PATH": self.layers,
+            **{key: value for key, value in os.environ.items() if key.endswith("SAN_OPTIONS")},
             **target.environment(),
         }
 

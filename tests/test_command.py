@@ -9,7 +9,7 @@ import sys
 import pytest
 
 import real
-from commands import clshim, program
+from commands import clshim, paste, program
 from harness import SOURCE, output_of, tool
 
 
@@ -186,6 +186,16 @@ def test_run_says_where_it_cannot_win_on_windows(windows):
         "OpenCL.dll comes first, being beside the program"
         in run(windows, "--", client, check=False).err
     )
+
+
+def test_run_tells_a_windows_python_how_to_replace_pyopencls_copy(win64):
+    (win64.root / "Scripts").mkdir()
+    python = shutil.copy(win64.program("host")[-1], win64.root / "Scripts" / "python.exe")
+    wheel = win64.target.build.parent / "windows" / "pyopencl-bundling" / "pyopencl.libs"
+    shutil.copytree(wheel, win64.root / "Lib" / "site-packages" / wheel.name)
+    words = ["--", win64.target.path(python)]
+    paste(win64, run(win64, *words, check=False).err.split("To use this one: ")[1].strip())
+    assert run(win64, *words, check=False).err == ""
 
 
 def test_installed_command_finds_its_library_and_has_a_page_and_completion(linux):

@@ -68,12 +68,13 @@ def test_old_loader_ahead_of_the_systems_through_ld_so_conf(linux, stage):
     )
     script = f"""
     echo {shlex.quote("/stage/old sdk")} >/etc/ld.so.conf.d/000-sdk.conf && ldconfig
-    clinfo -l 2>&1 | grep -m1 -o "version .OPENCL_1.2. not found"
-    clshim doctor /usr/bin/clinfo | grep -c "and that lacks .*(OPENCL_1.2)"
-    visit user; cure loader_too_old; visit user; clinfo -l >/dev/null && echo starts
+    python3 -c "import pyopencl" 2>&1 | grep -m1 -o "version .OPENCL_[1-3].[0-9]. not found"
+    clshim doctor /usr/lib/python3/dist-packages/pyopencl/_cl*.so | grep -c "and that lacks"
+    visit user; cure loader_too_old; visit user; python3 -c "import pyopencl" && echo starts
     """
     (before, after), printed = visits(linux, script)
-    assert printed == ["version `OPENCL_1.2' not found", "1", "starts"]
+    assert printed[0].startswith("version `OPENCL_")
+    assert printed[1:] == ["1", "starts"]
     assert "000-sdk.conf" in before["problems"]["loader_too_old"]["cause"]
     old, system = before["loaders"][:2]
     assert (old["wins"], system["wins"], system["maker"]) == (True, False, "ocl-icd")

@@ -14,7 +14,7 @@ SETTINGS = r"HK64\Software\clshim"
 
 class Prefix:
     def __init__(self):
-        need((PROGRAMS / "wine").exists(), "there is no build/wine; run scripts/test")
+        need((TREE / ".version").exists(), "there is no build/wine; run scripts/test")
         self.folder = TREE / f"prefix-{os.environ.get('PYTEST_XDIST_WORKER', 'gw0')}"
         self.environment = {
             "WINEPREFIX": str(self.folder),

@@ -8,6 +8,29 @@ enum {
     NOT_FOUND = 127
 };
 
+static void warn_of_copy(void *context, const char *name)
+{
+    const char *path = format("%s\\%s", (const char *)context, name);
+    struct binary copy;
+
+    if (binary_is_loader_name(name) && !binary_open(&copy, path) && !copy.is_clshim)
+        complain(0, "pyopencl asks for its own renamed loader. To use this one: %s",
+                 system_command_displace(path, "", NULL, false));
+}
+
+/* A Python's packages lie under its own folder or, in a virtual environment, the one above. */
+static void warn_of_wheels(const char *python)
+{
+    const char *roots[] = {folder_of(python), folder_of(folder_of(python))};
+    struct platform_cause cause;
+
+    for (size_t i = 0; i < COUNT_OF(roots); i++) {
+        char *folder = format("%s\\Lib\\site-packages\\pyopencl.libs", roots[i]);
+
+        platform_folder_list(folder, warn_of_copy, folder, &cause);
+    }
+}
+
 static void warn_if_it_cannot_win(const char *path, const char *loader)
 {
     const char *beside = format("%s\\OpenCL.dll", folder_of(path));
@@ -21,6 +44,8 @@ static void warn_if_it_cannot_win(const char *path, const char *loader)
     else if (!binary_open(&own, beside) && !own.is_clshim)
         complain(0, "%s comes first, being beside the program. Rename it, or copy %s over it",
                  beside, loader);
+    if (text_matches("python*.exe", text_file_name(path)))
+        warn_of_wheels(path);
     for (size_t i = 0; i < program.needs.count; i++) {
         if (text_matches("OpenCL-*.dll", program.needs.items[i]))
             complain(0, "%s asks for %s, a renamed loader. Copy %s over that file", path,
