@@ -23,7 +23,7 @@ mknod -m 666 root/dev/null c 1 3
 mkdir root/etc/OpenCL/vendors
 cp -r ../stage root/stage
 chmod -R a+rX root/stage
-exec chroot root env -i PATH=/stage/cli:/usr/sbin:/usr/bin HOME=/tmp bash -exc "$1"
+exec chroot root env -i PATH=/stage/cli:/usr/sbin:/usr/bin HOME=/tmp bash -ec "$1"
 """
 PRELUDE = """
 user() { setpriv --reuid nobody --regid nogroup --init-groups "$@"; }
