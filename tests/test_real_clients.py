@@ -92,3 +92,10 @@ def test_piglit_does_no_worse_than_under_ocl_icd_and_the_same_traced(linux, name
         traced = {"CLSHIM_TRACE": linux.root / form, "CLSHIM_TRACE_FORMAT": form}
         assert piglit_results(linux, PIGLIT / name, linux.target.loader, **traced) == ours
         assert parse(linux.root / form, form, is_tidy=False)
+
+
+def test_piglit_comparison_has_passes_to_lose(linux):
+    need(PIGLIT.exists(), "piglit is not installed")
+    real.use_drivers(linux, "pocl")
+    test = PIGLIT / "cl-api-enqueue-copy-buffer"
+    assert piglit_results(linux, test, linux.target.loader)[""] == "pass"

@@ -60,16 +60,13 @@ class Bench:
         return next(int(line.split()[1]) for line in out.open() if line.startswith("summary:"))
 
 
-def medians(rounds, measures):
+def medians(rounds, measures, pick=statistics.median):
     """Takes each measure in turn, so that drift in the machine's speed touches all alike."""
     samples = {name: [] for name in measures}
     for index in range(rounds):
         for name in list(measures)[:: 1 if index % 2 else -1]:
             samples[name].append(measures[name]())
-    return {
-        name: None if None in values else statistics.median(values)
-        for name, values in samples.items()
-    }
+    return {name: None if None in values else pick(values) for name, values in samples.items()}
 
 
 def print_table(title, header, rows):

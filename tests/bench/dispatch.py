@@ -6,7 +6,7 @@ from common import medians, print_table, print_target
 
 FUNCTIONS = ("clSetKernelArg", "clEnqueueNDRangeKernel")
 COUNTED_CALLS = 100_000
-TIMED_CALLS = 100_000_000
+TIMED_CALLS = 10_000_000
 
 
 def added_instructions(bench, loader, function, vendors):
@@ -27,7 +27,8 @@ def wall_times(bench, vendors, threads):
         return words and float(words[0])
 
     measures = {name: lambda name=name: measure(name, "loader") for name in bench.folders}
-    return medians(7, {"direct": lambda: measure("clshim", "direct"), **measures})
+    # At a few cycles a call, whatever else the machine does can only add, so the best run counts.
+    return medians(61, {"direct": lambda: measure("clshim", "direct"), **measures}, pick=min)
 
 
 def run(bench):

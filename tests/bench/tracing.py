@@ -61,6 +61,7 @@ def speed(runs):
     )
     print(f"\nThe line: `{line.strip()}`")
     print_target("text at most 0.3 of one write", text <= 0.3 * write)
+    print_target("json at most 0.3 of one write", times["json"] <= 0.3 * write)
     print_target("a thread on every core at most 1.5 times one thread", threaded <= 1.5 * text)
     if times.get("intercept layer, buffered"):
         print_target(
