@@ -1,4 +1,4 @@
-/* A driver that does what its configuration says. README.md in this folder lists the keys. */
+/* A driver that does what its configuration says. tests/README.md lists the keys. */
 #pragma once
 
 #include "api.h"
