@@ -8,6 +8,7 @@ project('clshim', 'c',
 cc = meson.get_compiler('c')
 python = find_program('python3')
 copy_file = [python, '-c', 'import shutil, sys; shutil.copy(*sys.argv[1:])', '@INPUT@', '@OUTPUT@']
+relative_path = 'import os, sys; print(os.path.relpath(*sys.argv[1:]))'
 on_windows = host_machine.system() == 'windows'
 
 add_project_arguments(
@@ -52,8 +53,17 @@ subdir('include')
 subdir('platform')
 subdir('icd')
 subdir('loader')
-subdir('cli')
-subdir('examples')
-if get_option('tests')
-  subdir('tests')
+meson.override_dependency('OpenCL', opencl_dep)
+
+# Another project's build wants the library alone.
+if not meson.is_subproject()
+  subdir('cli')
+  subdir('examples')
+  subdir('packaging')
+  if not on_windows
+    subdir('docs/man')
+  endif
+  if get_option('tests')
+    subdir('tests')
+  endif
 endif

@@ -91,7 +91,7 @@ const char *binary_open(struct binary *binary, const char *path)
     return damage;
 }
 
-const char *binary_architecture(const struct binary *binary)
+const char *binary_processor(const struct binary *binary)
 {
     static const struct {
         unsigned elf, pe;
@@ -101,9 +101,14 @@ const char *binary_architecture(const struct binary *binary)
 
     for (size_t i = 0; i < COUNT_OF(known); i++) {
         if (binary->machine == (binary->is_pe ? known[i].pe : known[i].elf))
-            return format("%u-bit %s", binary->bits, known[i].name);
+            return known[i].name;
     }
-    return format("%u-bit machine %u", binary->bits, binary->machine);
+    return format("machine-%u", binary->machine);
+}
+
+const char *binary_architecture(const struct binary *binary)
+{
+    return format("%u-bit %s", binary->bits, binary_processor(binary));
 }
 
 bool binary_fits(const struct binary *library, const struct binary *user)

@@ -20,6 +20,8 @@ struct binary {
 /* NULL, or what is wrong with the file. */
 const char *binary_open(struct binary *binary, const char *path);
 
+/* "x86-64", and "64-bit x86-64" */
+const char *binary_processor(const struct binary *binary);
 const char *binary_architecture(const struct binary *binary);
 bool binary_fits(const struct binary *library, const struct binary *user);
 

@@ -8,11 +8,8 @@ int command_list(char **args);
 int command_run(char **args);
 int command_disable(char **args);
 int command_enable(char **args);
+int command_install(char **args);
+int command_uninstall(char **args);
 
 /* The doctor's child process; see examine.h. */
 int command_examine(char **args);
-
-int usage_error(const char *message);
-
-/* A comma list with `name` added or taken out. */
-const char *edit_list(const char *list, const char *name, bool is_wanted);

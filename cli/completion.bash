@@ -5,7 +5,7 @@ _clshim() {
     local word=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} words=() file
 
     case $COMP_CWORD,${COMP_WORDS[1]},$previous in
-    1,*) words=(doctor list disable enable run --help --version) ;;
+    1,*) words=(doctor list disable enable run install uninstall --help --version) ;;
     *,run,--format) words=(text json chrome summary) ;;
     *,run,--) mapfile -t words < <(compgen -c -- "$word") ;;
     *,disable,* | *,enable,* | *,run,--drivers)
@@ -14,6 +14,8 @@ _clshim() {
             [ ! -e "$file" ] || words+=("$(printf %q "$(basename "$file" .icd)")")
         done
         ;;
+    *,*install,--root | *,*install,--app) ;;
+    *,*install,*) words=(--dry-run --root --app) ;;
     *,doctor,*) [[ $word != -* ]] || words=(--json) ;;
     *,run,*)
         [[ " ${COMP_WORDS[*]:0:COMP_CWORD} " == *" -- "* ]] ||

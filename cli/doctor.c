@@ -128,6 +128,7 @@ static void examine_system(void)
     unsigned timeout_ms = timeout ? (unsigned)timeout : PROBE_DEFAULT_TIMEOUT_MS;
     add_settings();
     doctor_loaders();
+    doctor_install();
     doctor_unregistered(&settings, &all);
     doctor_drivers(&drivers, timeout_ms);
     doctor_compare_devices();

@@ -6,6 +6,7 @@
 #include "system.h"
 
 void doctor_loaders(void);
+void doctor_install(void);
 
 /* Returns NULL, or why the file cannot be examined. */
 const char *doctor_file(const char *path);

@@ -14,7 +14,6 @@ struct walk {
     struct strings names;
     struct strings loader_names, loader_reasons;
     const struct chain *loaders[MOST_FILES];
-    bool has_better[MOST_FILES];
 };
 
 static const char *needed_by(const struct chain *user)
@@ -44,7 +43,7 @@ static void report_absent(const struct walk *walk, const struct chain *user, con
         facts_find(
             (struct finding){true, is_loader ? "no_loader" : "dependency_missing", root->path,
                              format("it needs %s%s, which was not found", name, needed_by(user)),
-                             is_loader ? "Install clshim, or start it with clshim run"
+                             is_loader ? "Run clshim install, or start it with clshim run"
                                        : "Reinstall what supplied that file, or rebuild against "
                                          "the version that is installed now",
                              NULL});
@@ -73,8 +72,6 @@ static void resolve(struct walk *walk, const struct chain *user, const char *nam
                       "wins", fits && !is_found);
         if (!damage && !fits && !misfit.path)
             misfit = link->binary;
-        if (fits && is_found && lacks.count <= 1)
-            walk->has_better[walk->loader_names.count - 1] = true;
         if (!fits || is_found)
             continue;
         is_found = true;
@@ -126,12 +123,11 @@ static void check_imports(const struct walk *walk, struct fact *file)
         for (size_t k = 0; k < lacking.count; k++)
             strings_add(&all, lacking.items[k]);
         if (lacking.count)
-            facts_find((struct finding){
-                true, "imports_lacking", root->path,
-                format("it would get %s, through %s, and that lacks %s", loader->path, why,
-                       strings_join(&lacking, ", ", 8)),
-                "Give it a newer loader",
-                system_command_displace(loader->path, why, root, walk->has_better[i])});
+            facts_find((struct finding){true, "imports_lacking", root->path,
+                                        format("it would get %s, through %s, and that lacks %s",
+                                               loader->path, why, strings_join(&lacking, ", ", 8)),
+                                        "Give it a newer loader",
+                                        system_command_displace(loader->path, why, root)});
     }
     fact_text(file, "loader", walk->loader_names.count ? walk->loaders[0]->binary.path : NULL);
     fact_strings(file, "imports_lacking", &all);

@@ -47,7 +47,6 @@ struct survey {
     struct binary self, winner;
     const char *why;
     struct strings lacks, seen;
-    bool has_better;
 };
 
 /* Programs that open the loader themselves may ask by another name, and get another file. */
@@ -80,7 +79,6 @@ static void survey_name(struct survey *survey, const char *name, bool is_usual)
             survey->why = why;
             survey->lacks = lacks;
         }
-        survey->has_better |= is_usual && fits && !wins && !is_too_old(&loader);
     }
 }
 
@@ -90,16 +88,15 @@ void doctor_loaders(void)
 
     binary_open(&survey.self, system_own_path());
     survey_name(&survey, system_loader_name, true);
-    if (!system_uses_pe)
-        survey_name(&survey, "libOpenCL.so", false);
+    if (system_loader_alias)
+        survey_name(&survey, system_loader_alias, false);
     if (!survey.why) {
-        facts_find((struct finding){
-            true, "no_loader", system_loader_name,
-            "there is none where programs look, so they will not start",
-            "Install clshim for the whole system, or start them with clshim run", NULL});
+        facts_find((struct finding){true, "no_loader", system_loader_name,
+                                    "there is none where programs look, so they will not start",
+                                    "Start them with clshim run, or install this one",
+                                    system_command_install(NULL)});
     } else if (is_too_old(&survey.winner)) {
-        const char *command =
-            system_command_displace(survey.winner.path, survey.why, NULL, survey.has_better);
+        const char *command = system_command_displace(survey.winner.path, survey.why, NULL);
 
         facts_find((struct finding){
             true, "loader_too_old", survey.winner.path,

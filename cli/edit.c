@@ -4,20 +4,6 @@
 #include "plan.h"
 #include "system.h"
 
-const char *edit_list(const char *list, const char *name, bool is_wanted)
-{
-    struct strings items = {0};
-    char *rest = format("%s", list);
-
-    for (const char *item; (item = text_next_item(&rest));) {
-        if (!text_equal_any_case(item, name))
-            strings_add(&items, item);
-    }
-    if (is_wanted)
-        strings_add(&items, name);
-    return strings_join(&items, ", ", SIZE_MAX);
-}
-
 /* Whatever a settings file would read as syntax becomes a wildcard. */
 static const char *as_pattern(const char *name)
 {

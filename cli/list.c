@@ -7,15 +7,6 @@
 #include "roster.h"
 #include "system.h"
 
-static void print_report(const struct report *record)
-{
-    char line[4096];
-    struct text text = TEXT_IN(line);
-
-    report_describe(record, &text);
-    complain(0, "%s", text_string(&text));
-}
-
 static void list_platform(const struct vendor *vendor, size_t index)
 {
     cl_uint count;
@@ -39,7 +30,7 @@ int command_list(char **args)
 
     if (*args)
         return usage_error("list takes no arguments");
-    report_listen(REPORT_ALWAYS, print_report);
+    report_listen(REPORT_ALWAYS, complain_of_report);
     settings_read(&settings);
     settings_report(&settings);
     plan_find_drivers(&settings, &drivers);

@@ -1,5 +1,6 @@
 /* clshim: the command. */
 #include "commands.h"
+#include "install/disk.h"
 #include "system.h"
 
 #include <stdio.h>
@@ -17,6 +18,10 @@ static const char usage[] =
     "                             run a program with this loader in front of any other\n"
     "      --trace[=FILE]  --format text|json|chrome|summary  --filter LIST\n"
     "      --drivers LIST  --devices LIST  --fallback  --probe\n"
+    "  install [--dry-run] [--root DIR | --app DIR]\n"
+    "                             make this the system's loader, or one program's\n"
+    "  uninstall [--dry-run] [--root DIR | --app DIR]\n"
+    "                             put back what was there\n"
     "  --help, --version\n"
     "\n"
     "Exit status: 0 if all is well, 1 for problems, 2 for wrong usage; for run, the program's.\n"
@@ -27,8 +32,9 @@ static const struct {
     const char *name;
     int (*run)(char **args);
 } commands[] = {
-    {"doctor", command_doctor},   {"list", command_list},     {"run", command_run},
-    {"disable", command_disable}, {"enable", command_enable}, {"examine", command_examine},
+    {"doctor", command_doctor},       {"list", command_list},       {"run", command_run},
+    {"disable", command_disable},     {"enable", command_enable},   {"install", command_install},
+    {"uninstall", command_uninstall}, {"examine", command_examine}, {"swap", disk_swap},
 };
 
 static int help(void)
@@ -45,11 +51,6 @@ static int help(void)
             printf("  %s (%s)\n      %s\n", settings[i][0], settings[i][1], settings[i][2]);
     }
     return 0;
-}
-
-int usage_error(const char *message)
-{
-    return complain(EXIT_USAGE, "%s. See clshim --help", message);
 }
 
 static bool asks_for_help(const char *word)

@@ -1,19 +1,5 @@
 #include "places.h"
 
-static void add_name(void *names, const char *name)
-{
-    strings_add(names, format("%s", name));
-}
-
-static struct strings names_in(const char *folder)
-{
-    struct platform_cause cause;
-    struct strings names = {0};
-
-    platform_folder_list(folder, add_name, &names, &cause);
-    return names;
-}
-
 void places_add(struct places *places, const char *path, const char *why)
 {
     if (platform_file_kind(path) != PLATFORM_FILE_REGULAR)
@@ -63,4 +49,13 @@ const char *places_near_self(const char *const *relative, size_t count)
                           text_file_name(path));
     }
     return NULL;
+}
+
+const char *places_fitting(const char *path, const struct binary *user)
+{
+    struct binary loader;
+
+    return path && !binary_open(&loader, path) && loader.is_clshim && binary_fits(&loader, user)
+               ? path
+               : NULL;
 }

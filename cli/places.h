@@ -15,3 +15,6 @@ void places_add_bundled(struct places *places, const char *name, const struct ch
 
 /* The first of these paths, from this program's folder, that is a file; or NULL. */
 const char *places_near_self(const char *const *relative, size_t count);
+
+/* `path`, which may be NULL, if it is a build of clshim that fits `user`; or else NULL. */
+const char *places_fitting(const char *path, const struct binary *user);

@@ -3,8 +3,10 @@
 
 #include "binary.h"
 
-/* The name that programs ask for the loader by, and whether the system's own files are PE. */
+/* The name that programs ask for the loader by; a second one that some open it by, or NULL; and
+ * whether the system's own files are PE. */
 extern const char system_loader_name[];
+extern const char *const system_loader_alias;
 extern const bool system_uses_pe;
 
 /* Prepares the console for UTF-8, until the command ends. */
@@ -13,6 +15,9 @@ void system_start(void);
 /* This program, and the loader that belongs with it; the latter is NULL if it is missing. */
 const char *system_own_path(void);
 const char *system_own_loader(void);
+
+/* Of the loaders that came with this program, the one that fits `user`; or NULL. */
+const char *system_loader_for(const struct binary *user);
 
 /* A word as it must be typed into the shell. */
 const char *system_quote(const char *word);
@@ -23,10 +28,12 @@ const char *system_command_allow_reading(const char *path);
 const char *system_command_register(const char *folder, const char *name, const char *library);
 const char *system_command_set(const char *variable, const char *value);
 
+/* For a program's folder or, with NULL, the whole system. */
+const char *system_command_install(const char *folder);
+
 /* Makes programs, or the file `user` if it is given, stop getting the loader at `path`. NULL if no
- * command does that. `has_better` says that a sound loader comes later in the search. */
-const char *system_command_displace(const char *path, const char *why, const struct binary *user,
-                                    bool has_better);
+ * command does that. */
+const char *system_command_displace(const char *path, const char *why, const struct binary *user);
 
 /* A file that needs a library, and what loaded that file. */
 struct chain {

@@ -112,6 +112,41 @@ char *strings_join(const struct strings *list, const char *separator, size_t mos
     return must(text_copy(text_string(&text)));
 }
 
+const char *list_edited(const char *list, const char *name, bool is_wanted)
+{
+    struct strings items = {0};
+    char *rest = format("%s", list);
+
+    for (const char *item; (item = text_next_item(&rest));) {
+        if (!text_equal_any_case(item, name))
+            strings_add(&items, item);
+    }
+    if (is_wanted)
+        strings_add(&items, name);
+    return strings_join(&items, ", ", SIZE_MAX);
+}
+
+static void add_name(void *names, const char *name)
+{
+    strings_add(names, format("%s", name));
+}
+
+static int compare_names(const void *one, const void *other)
+{
+    return strcmp(*(const char *const *)one, *(const char *const *)other);
+}
+
+struct strings names_in(const char *folder)
+{
+    struct platform_cause cause;
+    struct strings names = {0};
+
+    platform_folder_list(folder, add_name, &names, &cause);
+    if (names.count)
+        qsort(names.items, names.count, sizeof *names.items, compare_names);
+    return names;
+}
+
 static void print(FILE *stream, const char *prefix, const char *line)
 {
     static char buffer[LONGEST_TEXT];
@@ -138,4 +173,18 @@ int complain(int status, const char *pattern, ...)
     print(stderr, "clshim: ", format_list(pattern, args));
     va_end(args);
     return status;
+}
+
+int usage_error(const char *message)
+{
+    return complain(EXIT_USAGE, "%s. See clshim --help", message);
+}
+
+void complain_of_report(const struct report *record)
+{
+    char line[4096];
+    struct text text = TEXT_IN(line);
+
+    report_describe(record, &text);
+    complain(0, "%s", text_string(&text));
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "platform.h"
+#include "report.h"
 
 enum {
     EXIT_PROBLEMS = 1,
@@ -29,6 +30,12 @@ void strings_add(struct strings *list, const char *string);
 bool strings_have(const struct strings *list, const char *string);
 struct strings strings_split(const char *string, const char *separators);
 
+/* What a folder holds, in bytewise order; nothing if it cannot be read. */
+struct strings names_in(const char *folder);
+
+/* A comma list with `name` added or taken out. */
+const char *list_edited(const char *list, const char *name, bool is_wanted);
+
 /* Shows the first `most`, and counts the rest. */
 char *strings_join(const struct strings *list, const char *separator, size_t most);
 
@@ -36,3 +43,7 @@ char *strings_join(const struct strings *list, const char *separator, size_t mos
  */
 void say(const char *pattern, ...) COMPILER_PRINTF(1, 2);
 int complain(int status, const char *pattern, ...) COMPILER_PRINTF(2, 3);
+int usage_error(const char *message);
+
+/* A listener for the library's reports. */
+void complain_of_report(const struct report *record);

@@ -23,8 +23,7 @@ struct progress {
     size_t driver;
 };
 
-/* Beside the library's real file or, as installed on POSIX, in a folder of its own there. */
-static char *find_helper(const char *library)
+char *probe_find_helper(const char *library)
 {
     char *folder = platform_path_resolve(library), *path;
 
@@ -101,7 +100,7 @@ static bool run_until_clean(const struct candidates *list, const char *loader,
                     : platform_image_at((const void *)probe_drivers, &self)
                         ? platform_image_path(&self)
                         : NULL;
-    char *helper = library ? find_helper(library) : NULL;
+    char *helper = library ? probe_find_helper(library) : NULL;
     const char **argv = calloc(FIXED_ARGUMENTS + list->count + 1, sizeof *argv);
     enum probe_step step = PROBE_NOT_STARTED;
 

@@ -24,6 +24,10 @@ enum {
  * library, or NULL from within it. 0 means the default time limit. */
 void probe_drivers(struct candidates *list, const char *loader, unsigned timeout_ms);
 
+/* Beside the library's real file or, as installed on POSIX, in a folder of its own there. For the
+ * caller to free. */
+char *probe_find_helper(const char *library);
+
 /* For a helper. A driver may itself call a loader: that must be this one, and it must load nothing.
  */
 void probe_tame_loader(const char *loader);

@@ -53,14 +53,6 @@ struct api_function {
 
 extern const struct api_function api_functions[API_SLOT_COUNT];
 
-/* OpenCL 3.1 */
-#ifndef CL_VERSION_3_1
-extern CL_API_ENTRY cl_int CL_API_CALL clGetKernelSuggestedLocalWorkSize(
-    cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim,
-    const size_t *global_work_offset, const size_t *global_work_size,
-    size_t *suggested_local_work_size);
-#endif
-
 /* cl_khr_icd 2.0 */
 #define API_ICD2_TAG ((uintptr_t)0x4F50454E434C3331) /* 32-bit systems use the low half */
 typedef void *(CL_API_CALL *api_icd2_address_fn)(cl_platform_id, const char *);

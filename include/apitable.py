@@ -1,4 +1,7 @@
-"""Reads api.txt, and holds what the generators that work from it have in common."""
+"""Reads api.txt, and holds what the generators that work from it have in common.
+
+Run by itself, it prints the newest OpenCL version.
+"""
 
 from __future__ import annotations
 
@@ -138,6 +141,11 @@ def load() -> list[Function]:
     return functions
 
 
+def versions(functions: list[Function]) -> list[str]:
+    """The OpenCL versions that brought a function, oldest first."""
+    return sorted({f.version for f in functions if f.version})
+
+
 def table(declaration: str, entries: Iterable[str]) -> str:
     """The definition of a `struct api_table` with these functions in slot order."""
     rows = "".join(f"    (api_fn){entry},\n" for entry in entries)
@@ -152,3 +160,7 @@ def generate(emitters: dict[str, Emitter]) -> None:
     functions = load()
     for path in map(Path, sys.argv[1:]):
         path.write_text("\n".join(emitters[path.name](functions)) + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    print(versions(load())[-1])

@@ -4,12 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from apitable import Emitter, Function, generate
+from apitable import Emitter, Function, generate, versions
 
 
 def version_number(version: str | None) -> int:
     major, minor = (version or "1.0").split(".")
     return int(major) * 100 + int(minor) * 10
+
+
+def version_macro(f: Function) -> str:
+    """Defined by headers that are new enough to know the function."""
+    return f"CL_VERSION_{(f.version or '1.0').replace('.', '_')}"
 
 
 def slots_header(functions: list[Function]) -> Iterator[str]:
@@ -18,6 +23,9 @@ def slots_header(functions: list[Function]) -> Iterator[str]:
     yield "    API_SLOT_COUNT\n};"
     for f in functions:
         yield f"typedef {f.returns} (CL_API_CALL *api_{f.name})({f.param_list});"
+        if f.version:
+            yield f"#ifndef {version_macro(f)}\nextern CL_API_ENTRY {f.head()};\n#endif"
+    yield f'#define API_NEWEST_VERSION "{versions(functions)[-1]}"'
 
 
 def facts(functions: list[Function]) -> Iterator[str]:
@@ -35,7 +43,7 @@ def facts(functions: list[Function]) -> Iterator[str]:
                 f"_Static_assert(_Generic(&{f.name}, api_{f.name}: 1, default: 0),"
                 f' "api.txt and the OpenCL headers disagree on the type of {f.name}");'
             )
-        yield f"#ifdef CL_VERSION_{(f.version or '1.0').replace('.', '_')}"
+        yield f"#ifdef {version_macro(f)}"
         yield (
             f"_Static_assert(offsetof(cl_icd_dispatch, {f.name}) == {f.slot} * sizeof(void *),"
             f' "api.txt and cl_icd.h disagree on the slot of {f.name}");\n#endif'
@@ -44,7 +52,7 @@ def facts(functions: list[Function]) -> Iterator[str]:
 
 def version_script(functions: list[Function]) -> Iterator[str]:
     parent = ""
-    for version in sorted({f.version for f in functions if f.version}):
+    for version in versions(functions):
         yield f"OPENCL_{version} {{\n  global:"
         yield from (f"    {f.name};" for f in functions if f.version == version)
         yield f"}} {parent};" if parent else "  local: *;\n};"

@@ -10,6 +10,8 @@ generator_env = {
   'CLSHIM_PREPROCESS': '\t'.join(preprocess),
 }
 
+api_version = run_command(python, '-B', files('apitable.py'), check: true).stdout().strip()
+
 api_generated = custom_target(
   input: 'gen_api.py',
   output: ['api_slots.h', 'api.c', 'exports.map'],

@@ -7,7 +7,7 @@
 static cl_int CL_API_CALL get_loader_info(cl_uint name, size_t size, void *value, size_t *size_ret)
 {
     static const char *const answers[] = {
-        [API_LOADER_OCL_VERSION] = "OpenCL 3.1",
+        [API_LOADER_OCL_VERSION] = ("OpenCL " API_NEWEST_VERSION),
         [API_LOADER_VERSION] = CLSHIM_VERSION,
         [API_LOADER_NAME] = "clshim",
         [API_LOADER_VENDOR] = "The clshim project",

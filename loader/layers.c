@@ -12,6 +12,7 @@ struct layer {
     struct api_table own; /* NULL where it lets a call through */
     struct platform_library *library;
     char *name, *source;
+    api_info_fn info;
     api_layer_deinit_fn deinit;
     bool is_legacy, is_stopped;
     struct layer *inner;
@@ -42,6 +43,12 @@ const struct api_table *layers_head(const struct api_table *bottom)
         return bottom;
     link_table(&head_table, outermost);
     return &head_table;
+}
+
+void layers_visit(void (*visit)(const char *library, api_info_fn info))
+{
+    for (const struct layer *layer = outermost; layer; layer = layer->inner)
+        visit(layer->name, layer->info);
 }
 
 void layers_stop(void)
@@ -78,9 +85,8 @@ static bool is_new(const struct candidate *candidate, const struct platform_libr
     return true;
 }
 
-static bool speaks_our_version(const struct candidate *candidate, struct origin *origin)
+static bool speaks_our_version(const struct candidate *candidate, api_info_fn info)
 {
-    api_info_fn info = (api_info_fn)origin_export(origin, "clGetLayerInfo");
     cl_uint version = 0;
 
     if (!info)
@@ -141,14 +147,16 @@ static void start_layer(const struct candidate *candidate, bool legacy)
     if (!library || !is_new(candidate, library))
         return;
     origin_init(&origin, library);
-    if (!speaks_our_version(candidate, &origin))
+
+    api_info_fn info = (api_info_fn)origin_export(&origin, "clGetLayerInfo");
+    if (!speaks_our_version(candidate, info))
         return;
 
     struct layer *layer = calloc(1, sizeof *layer);
     char *name = text_copy(candidate->library), *source = text_copy(candidate->source);
     if (layer && name && source) {
-        *layer =
-            (struct layer){.library = library, .name = name, .source = source, .inner = outermost};
+        *layer = (struct layer){
+            .library = library, .name = name, .source = source, .info = info, .inner = outermost};
         if (initialise(layer, candidate, &origin, legacy)) {
             outermost = layer;
             return;

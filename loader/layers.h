@@ -8,6 +8,9 @@
  * clDeinitLayer. For the starting thread only. */
 void layers_start(const struct candidates *list, const struct api_table *bottom, bool legacy);
 
+/* Visits the layers that were started, outermost first. */
+void layers_visit(void (*visit)(const char *library, api_info_fn info));
+
 /* For exit: calls clDeinitLayer where that is safe, and takes those layers out of the chain. */
 void layers_stop(void);
 

@@ -57,6 +57,8 @@ else
     input: meson.project_source_root() / 'platform/windows/version.rc.in',
     output: 'version.rc',
     configuration: {
+      'API_VERSION': api_version,
+      'API_NUMBERS': api_version.replace('.', ','),
       'VERSION': meson.project_version(),
       'VERSION_NUMBERS': meson.project_version().replace('.', ','),
     },
@@ -94,7 +96,8 @@ else
     warning('llvm-dlltool was not found, so there is no OpenCL.lib for MSVC. Install llvm.')
   endif
 endif
-opencl_dep = declare_dependency(link_with: libopencl, dependencies: headers['opencl_headers'])
+opencl_dep = declare_dependency(link_with: libopencl, dependencies: headers['opencl_headers'],
+                                version: api_version)
 
 # The library looks for this beside itself, and in a folder of its own beside itself.
 probe = executable('clshim-probe', 'probe_main.c',

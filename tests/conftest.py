@@ -1,13 +1,35 @@
+import contextlib
 import os
+import shutil
 
 import pytest
 
+from foreign import EmulatedTarget
 from harness import Rig, Target
 from wine import Prefix, WindowsTarget
 
-# "linux" is gcc with the assembly entry points; "portable" is clang without them.
-POSIX_TARGETS = ["linux", "portable"]
-WINDOWS_TARGETS = ["win64", "win32"]
+# tests/README.md describes the builds.
+NATIVE = ["linux", "portable"]
+SANITIZED = ["asan", "tsan"]
+FOREIGN = ["i386", "aarch64", "musl"]
+WINDOWS = ["win64", "win32"]
+
+
+def pytest_addoption(parser):
+    parser.addoption("--full", action="store_true", help="also run what is too slow for CI")
+
+
+def is_wanted(item):
+    params = getattr(item, "callspec", None) and item.callspec.params
+    build = params and (params.get("rig") or params.get("posix"))
+    if any(build in marker.args for marker in item.iter_markers("not_on")):
+        return False
+    is_slow = build in FOREIGN or item.get_closest_marker("full")
+    return item.config.getoption("--full") or not is_slow
+
+
+def pytest_collection_modifyitems(items):
+    items[:] = filter(is_wanted, items)
 
 
 @pytest.fixture(scope="session")
@@ -18,46 +40,47 @@ def prefix():
     prefix.stop()
 
 
-def windows_rig(request, name, folder):
-    """Tests share a prefix, so what the clshim command changes in it is undone afterwards."""
+def make_rig(request, name, folder):
+    if name not in WINDOWS:
+        return Rig((EmulatedTarget if name == "aarch64" else Target)(name), folder)
+
+    # Tests share a prefix, so what the clshim command changes in it is undone afterwards.
     rig = Rig(WindowsTarget(name, request.getfixturevalue("prefix")), folder)
+    undo = contextlib.ExitStack()
+    request.addfinalizer(undo.close)
     if request.module.__name__ in ("test_command", "test_doctor"):
-        request.addfinalizer(lambda: rig.run("clear", r"HKCU\Software\clshim"))
+        undo.callback(rig.run, "clear", r"HKCU\Software\clshim")
     if request.module.__name__ == "test_doctor":
-        system_copy = rig.target.system_folder / "opencl.dll"
-        wines = system_copy.read_bytes()
-        system_copy.write_bytes(rig.target.loader.read_bytes())
-        request.addfinalizer(lambda: system_copy.write_bytes(wines))
+        shutil.copy(rig.target.loader, undo.enter_context(rig.target.system_loader_kept()))
     return rig
 
 
-@pytest.fixture(params=POSIX_TARGETS + WINDOWS_TARGETS)
-def rig(request, tmp_path):
-    """Runs the test against every build."""
-    if request.param in POSIX_TARGETS:
-        return Rig(Target(request.param), tmp_path)
-    return windows_rig(request, request.param, tmp_path)
+def on_each(builds):
+    @pytest.fixture(params=builds)
+    def fixture(request, tmp_path):
+        return make_rig(request, request.param, tmp_path)
+
+    return fixture
 
 
-@pytest.fixture(params=WINDOWS_TARGETS)
-def windows(request, tmp_path):
-    return windows_rig(request, request.param, tmp_path)
+def on_one(build):
+    @pytest.fixture
+    def fixture(request, tmp_path):
+        return make_rig(request, build, tmp_path)
+
+    return fixture
 
 
-@pytest.fixture
-def win64(request, tmp_path):
-    return windows_rig(request, "win64", tmp_path)
-
-
-@pytest.fixture(params=POSIX_TARGETS)
-def posix(request, tmp_path):
-    return Rig(Target(request.param), tmp_path)
-
-
-@pytest.fixture
-def linux(tmp_path):
-    """The main build alone, for tests that are slow or do not depend on the build."""
-    return Rig(Target("linux"), tmp_path)
+rig = on_each(NATIVE + SANITIZED + FOREIGN + WINDOWS)
+posix = on_each(NATIVE + SANITIZED + FOREIGN)
+# For tests that bring in this machine's own libraries or programs.
+native = on_each(NATIVE)
+windows = on_each(WINDOWS)
+# For tests that are slow, or do not depend on the build.
+linux = on_one("linux")
+win64 = on_one("win64")
+musl = on_one("musl")
+asan = on_one("asan")
 
 
 def totals(reporter):

@@ -2,10 +2,11 @@
 
 import os
 import re
+import shutil
 import sysconfig
 from pathlib import Path
 
-from harness import need
+from harness import BUILDS, need, output_of
 
 MULTIARCH = Path("/usr/lib", sysconfig.get_config_var("MULTIARCH") or "")
 SYSTEM_PYTHON = "/usr/bin/python3"
@@ -19,6 +20,20 @@ DRIVERS = {
 }
 
 
+NOT_SOURCE = shutil.ignore_patterns("build", "build-*", ".git", "__pycache__", ".*_cache")
+REDUCTION = """
+import numpy, pyopencl as cl, pyopencl.array
+queue = cl.CommandQueue(cl.Context(cl.get_platforms()[0].get_devices()))
+values = numpy.arange(100_000, dtype=numpy.int64) % 977
+print(cl.array.sum(cl.array.to_device(queue, values)).get(), values.sum())
+"""
+
+
+def exports(library):
+    lines = output_of("nm", "-D", "--defined-only", library).splitlines()
+    return {name for _, kind, name in map(str.split, lines) if kind != "A"}
+
+
 def installed(name):
     for folder in (MULTIARCH, "/usr/lib64", "/usr/lib", "/usr/lib/oclgrind"):
         if Path(folder, name).exists():
@@ -30,6 +45,12 @@ def use_drivers(rig, *tags):
     for tag in tags:
         rig.register(tag, installed(DRIVERS[tag][0]))
     rig.env.update(RUSTICL_ENABLE="llvmpipe", LP_CL="1", XDG_CACHE_HOME=str(rig.root / "cache"))
+
+
+def use_intels_windows_driver(rig):
+    path = BUILDS / "windows" / "intel" / "Library" / "bin" / "intelocl64.dll"
+    need(path.exists(), "Intel's wheel is not in build/windows; run scripts/test")
+    rig.register("intel", rig.target.path(path))
 
 
 def ocl_icd():

@@ -10,7 +10,7 @@ import pytest
 
 import real
 from commands import clshim, paste, program
-from harness import SOURCE, output_of, tool
+from harness import output_of
 
 
 @pytest.mark.parametrize(
@@ -25,6 +25,9 @@ from harness import SOURCE, output_of, tool
         "run",
         "run --format xml -- x",
         "run --x y",
+        "install now",
+        "install --root",
+        "uninstall --root . --app .",
     ],
 )
 def test_wrong_usage_gets_status_2_and_a_message(rig, words):
@@ -108,13 +111,9 @@ def test_run_passes_its_options_on_and_beats_the_systems_loader(rig):
 
 def test_run_beats_a_real_dll_in_system32(windows):
     client = windows.target.path(shutil.copy(windows.program()[-1], windows.root))
-    system_copy = windows.target.system_folder / "opencl.dll"
-    wines = system_copy.read_bytes()
-    try:
+    with windows.target.system_loader_kept() as system_copy:
         shutil.copy(windows.target.loader, system_copy)
         err = run(windows, "--", client, "list", CLSHIM_LOG="info").err
-    finally:
-        system_copy.write_bytes(wines)
     assert f"from {windows.target.path(windows.target.loader)}" in err
 
 
@@ -196,33 +195,3 @@ def test_run_tells_a_windows_python_how_to_replace_pyopencls_copy(win64):
     words = ["--", win64.target.path(python)]
     paste(win64, run(win64, *words, check=False).err.split("To use this one: ")[1].strip())
     assert run(win64, *words, check=False).err == ""
-
-
-def test_installed_command_finds_its_library_and_has_a_page_and_completion(linux):
-    build, prefix = linux.root / "build", linux.root / "prefix"
-    output_of(tool("meson"), "setup", build, SOURCE, f"--prefix={prefix}", "-Doptimization=0")
-    output_of(tool("meson"), "install", "-C", build)
-    moved = prefix.rename(linux.root / "moved: here")
-    shutil.rmtree(build)
-    linux.driver("pocl")
-    result = linux.execute(
-        [moved / "bin/clshim", "run", "--probe", "--trace", "--", tool("clinfo"), "-l"]
-    )
-    assert ("pocl", "clGetDeviceIDs") in [call[:2] for call in result.calls]
-    assert "cannot" not in result.err
-
-    page = linux.execute(
-        [tool("groff"), "-man", "-ww", "-Tascii", "-P-cbou", moved / "share/man/man1/clshim.1"]
-    )
-    assert ("CLSHIM_DISABLED_DRIVERS" in page.out, page.err) == (True, "")
-
-    def complete(*words):
-        script = (
-            '. "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _clshim; echo "${COMPREPLY[@]}"'
-        )
-        file = moved / "share/bash-completion/completions/clshim"
-        return linux.execute(["bash", "-c", script, file, "clshim", *words]).out.split()
-
-    assert complete("d") == ["doctor", "disable"]
-    assert complete("disable", "p") == ["pocl"]
-    assert complete("run", "--format", "") == ["text", "json", "chrome", "summary"]

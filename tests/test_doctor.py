@@ -10,7 +10,6 @@ import pytest
 
 import real
 from commands import Doctor, clshim, compile_library, paste
-from harness import need
 
 
 @pytest.fixture
@@ -191,9 +190,7 @@ def test_kernel_is_checked_on_each_real_driver(linux):
 
 
 def test_kernel_is_checked_on_intels_windows_driver(win64):
-    driver = win64.target.build.parent / "windows/intel/Library/bin/intelocl64.dll"
-    need(driver.exists(), "Intel's wheel is not in build/windows; run scripts/test")
-    win64.register("intel", win64.target.path(driver))
+    real.use_intels_windows_driver(win64)
     assert Doctor(win64, CLSHIM_PROBE_TIMEOUT=120).verdicts == {"intel": "works"}
 
 

@@ -1,59 +1,16 @@
 """Faults of the whole machine, staged in a throwaway overlay of it."""
 
-import json
 import shlex
-import shutil
 
 import pytest
 
-from commands import compile_library, program
-from harness import as_root, tool
-
-# Everything that the script changes goes to memory, and is gone when it ends.
-OVERLAY = """
-mkdir overlay
-mount -t tmpfs none overlay
-cd overlay
-mkdir upper work root
-mount -t overlay none -o lowerdir=/,upperdir=upper,workdir=work root
-mount -t proc none root/proc
-mount -t tmpfs none root/dev
-mount -t tmpfs none root/etc/OpenCL
-mknod -m 666 root/dev/null c 1 3
-mkdir root/etc/OpenCL/vendors
-cp -r ../stage root/stage
-chmod -R a+rX root/stage
-exec chroot root env -i PATH=/stage/cli:/usr/sbin:/usr/bin HOME=/tmp bash -ec "$1"
-"""
-PRELUDE = """
-user() { setpriv --reuid nobody --regid nogroup --init-groups "$@"; }
-visit() { "$@" clshim doctor --json >/tmp/visit || true; jq -c . /tmp/visit; }
-sudo() { "$@"; }
-cure() { eval "$(jq -r --arg c "$1" '.findings[] | select(.code == $c).command' /tmp/visit)"; }
-register() { echo "/stage/$1.so" >"/etc/OpenCL/vendors/$1.icd"; }
-for name in pocl RusticlOpenCL; do rm -f /usr/lib/*/lib$name.so*; done
-register good
-"""
+from commands import compile_library
+from overlay import visits
 
 
 @pytest.fixture
 def stage(linux):
-    folder = linux.root / "stage"
-    for source in (program(linux), linux.target.loader):
-        (folder / source.parent.name).mkdir(parents=True)
-        shutil.copy(source, folder / source.parent.name)
-    linux.mock("good", path=folder / "good.so", computes=1, journal=0)
-    return folder
-
-
-def visits(linux, script):
-    """What each `visit` of the script found, and what else it printed."""
-    command = [tool("unshare"), "-m", "sh", "-ec", OVERLAY, "-", PRELUDE + script]
-    lines = linux.execute([*as_root(), *command]).lines
-    found = [json.loads(line) for line in lines if line.startswith("{")]
-    for facts in found:
-        facts["problems"] = {f["code"]: f for f in facts["findings"] if f["severity"] == "problem"}
-    return found, [line for line in lines if not line.startswith("{")]
+    return linux.root / "stage"
 
 
 def test_old_loader_ahead_of_the_systems_through_ld_so_conf(linux, stage):
@@ -121,8 +78,9 @@ def test_nvidia_library_that_nothing_registers(linux, stage):
 
 
 def test_no_loader_at_all(linux, stage):
-    (facts,), _ = visits(linux, "rm /usr/lib/*/libOpenCL.so*; ldconfig; visit user")
-    assert list(facts["problems"]) == ["no_loader"]
+    script = "rm /usr/lib/*/libOpenCL.so*; ldconfig; visit user; cure no_loader; visit user"
+    (before, after), _ = visits(linux, script)
+    assert (list(before["problems"]), after["ok"]) == (["no_loader"], True)
 
 
 def test_system_wide_disable_needs_root_and_applies_to_everyone(linux, stage):

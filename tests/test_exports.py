@@ -9,15 +9,10 @@ import real
 from harness import SOURCE, output_of, tool
 
 
-def exports(library):
-    lines = output_of("nm", "-D", "--defined-only", library).splitlines()
-    return {name for _, kind, name in map(str.split, lines) if kind != "A"}
-
-
 def test_exports_are_those_of_the_other_loaders_and_no_more(posix):
-    theirs = exports(real.ocl_icd()) | exports(real.wheel_loader())
+    theirs = real.exports(real.ocl_icd()) | real.exports(real.wheel_loader())
     theirs.add("clGetKernelSuggestedLocalWorkSize@@OPENCL_3.1")
-    assert exports(posix.target.loader) == theirs
+    assert real.exports(posix.target.loader) == theirs
     assert len(theirs) == 134
 
 
@@ -38,7 +33,7 @@ def test_library_needs_only_the_c_library(posix):
 
 @pytest.mark.parametrize("peer", [real.ocl_icd, real.wheel_loader])
 def test_program_linked_against_another_loader_starts_with_no_driver(linux, peer):
-    names = sorted(name.split("@")[0] for name in exports(peer()))
+    names = sorted(name.split("@")[0] for name in real.exports(peer()))
     source = linux.root / "all.c"
     source.write_text(
         "".join(f"int {name}();\n" for name in names)

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from harness import output_of
+from commands import compile_library
 
 FORMS = {
     "no newline": ("{}", "utf-8"),
@@ -147,12 +147,6 @@ def test_pipe_named_as_a_library_is_skipped_at_once(linux):
     os.mkfifo(linux.root / "pipe.so")
     linux.register("bad", linux.root / "pipe.so")
     assert_skipped(linux, "it is not a regular file")
-
-
-def compile_library(rig, name, code, *flags):
-    path = rig.root / name
-    output_of("cc", "-shared", "-fPIC", "-xc", "-", "-xnone", *flags, "-o", path, input=code)
-    return path
 
 
 def test_missing_dependency_is_named(linux):

@@ -9,7 +9,7 @@ import pytest
 
 from harness import BUILDS, SOURCE, output_of, tool
 
-FOLDERS = ["include", "platform", "icd", "loader", "cli", "examples", "tests"]
+FOLDERS = ["include", "platform", "icd", "loader", "cli", "examples", "tests", "docs", "packaging"]
 MINGW = ["--extra-arg=--target=x86_64-w64-mingw32"]
 
 

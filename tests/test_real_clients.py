@@ -10,13 +10,6 @@ import real
 from harness import need, tool
 from traces import parse
 
-REDUCTION = """
-import numpy, pyopencl as cl, pyopencl.array
-queue = cl.CommandQueue(cl.Context(cl.get_platforms()[0].get_devices()))
-values = numpy.arange(100_000, dtype=numpy.int64) % 977
-print(cl.array.sum(cl.array.to_device(queue, values)).get(), values.sum())
-"""
-
 
 @pytest.fixture(params=[None, "text", "json", "chrome", "summary"])
 def pocl(request, linux, tmp_path_factory):
@@ -43,7 +36,7 @@ def test_clinfo_prints_the_platform_and_this_loader(pocl):
 
 
 def test_pyopencl_reduction_matches_numpy(pocl):
-    ours, numpy = real.run_through(pocl, [real.SYSTEM_PYTHON, "-c", REDUCTION]).out.split()
+    ours, numpy = real.run_through(pocl, [real.SYSTEM_PYTHON, "-c", real.REDUCTION]).out.split()
     assert ours == numpy == str(sum(n % 977 for n in range(100_000)))
 
 

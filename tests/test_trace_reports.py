@@ -5,7 +5,7 @@ import re
 import pytest
 
 import real
-from harness import BUILDS, need, traced_calls
+from harness import traced_calls
 from traces import Trace
 
 POCL = real.DRIVERS["pocl"][1]
@@ -113,9 +113,7 @@ def test_mistakes_on_pocl_are_explained(linux):
 
 
 def test_mistakes_on_intels_windows_driver_are_explained(win64):
-    driver = BUILDS / "windows" / "intel" / "Library" / "bin" / "intelocl64.dll"
-    need(driver.exists(), "Intel's wheel is not in build/windows; run scripts/test")
-    win64.register("intel", win64.target.path(driver))
+    real.use_intels_windows_driver(win64)
     name = "Intel(R) OpenCL"
     trace = Trace(win64, "json", "mistakes", name, "failed_link", name, timeout=300)
     assert_mistakes_are_explained(trace)

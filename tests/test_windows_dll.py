@@ -81,10 +81,8 @@ def test_found_on_path_unless_system32_has_one(windows):
     windows.driver("a")
     program = shutil.copy(windows.program()[-1], windows.root)
     command = [*windows.target.command(program), "loader"]
-    system_copy = windows.target.system_folder / "opencl.dll"
     on_path = {"WINEPATH": windows.target.loader.parent, "CLSHIM_LOG": "info"}
-    wines = system_copy.read_bytes()
-    try:
+    with windows.target.system_loader_kept() as system_copy:
         system_copy.unlink()
         assert (
             f"from {windows.target.path(windows.target.loader)}"
@@ -92,8 +90,6 @@ def test_found_on_path_unless_system32_has_one(windows):
         )
         shutil.copy(windows.target.loader, system_copy)
         assert re.search(r"(?i)from C:\\windows\\sys", windows.execute(command, **on_path).err)
-    finally:
-        system_copy.write_bytes(wines)
 
 
 def test_program_without_a_console_traces_to_a_file(windows):

@@ -2,24 +2,18 @@
 
 import pytest
 
-from harness import BUILDS, output_of
-
-
-def compile_dll(rig, path, code, *inputs, compiler=None):
-    path.parent.mkdir(exist_ok=True)
-    command = [compiler or rig.target.compiler, "-shared", "-xc", "-", "-xnone", *inputs]
-    output_of(*command, "-o", path, input=code)
-    return path
+from commands import compile_library
+from harness import BUILDS
 
 
 def chain(rig, near, far):
     """A driver that imports near.dll, which imports far.dll. It is no OpenCL driver, which the
     loader can only find out once all three have loaded."""
-    far = compile_dll(rig, rig.root / far / "far.dll", "int far(void) { return 1; }")
+    far = compile_library(rig, "far.dll", "int far(void) { return 1; }", folder=rig.root / far)
     code = "int far(void); int near(void) { return far(); }"
-    near = compile_dll(rig, rig.root / near / "near.dll", code, far)
+    near = compile_library(rig, "near.dll", code, far, folder=rig.root / near)
     code = "int near(void); int use(void) { return near(); }"
-    driver = compile_dll(rig, rig.root / "driver" / "libbad.dll", code, near)
+    driver = compile_library(rig, "libbad.dll", code, near, folder=rig.root / "driver")
     rig.register("bad", rig.target.path(driver).replace("\\", "/"))
     return far
 
@@ -90,9 +84,7 @@ def test_dependency_of_the_other_bitness_is_named(windows):
 
 def test_failed_initialisation_is_named(windows):
     code = "int __stdcall DllMain(void *a, unsigned long b, void *c) { return 0; }"
-    windows.register(
-        "bad", windows.target.path(compile_dll(windows, windows.root / "libbad.dll", code))
-    )
+    windows.register("bad", windows.target.path(compile_library(windows, "libbad.dll", code)))
     assert "libbad.dll failed to initialise: its DllMain" in log_of(windows)
 
 

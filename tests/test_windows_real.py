@@ -8,7 +8,6 @@ import real
 from harness import BUILDS, need
 
 DOWNLOADS = BUILDS / "windows"
-INTEL = DOWNLOADS / "intel" / "Library" / "bin" / "intelocl64.dll"
 
 
 def run_saxpy(rig, **env):
@@ -33,8 +32,7 @@ def test_kernel_runs_on_the_hosts_pocl_through_a_bridge(win64):
 
 
 def test_kernel_runs_on_intels_windows_driver(win64):
-    need(INTEL.exists(), "Intel's wheel is not in build/windows; run scripts/test")
-    win64.register("intel", win64.target.path(INTEL))
+    real.use_intels_windows_driver(win64)
     result = run_saxpy(win64)
     assert result.lines == ["Intel(R) OpenCL: correct"]
     assert ("intel", "clEnqueueNDRangeKernel") in [call[:2] for call in result.calls]
@@ -52,7 +50,7 @@ print(*(platform.name for platform in pyopencl.get_platforms()), sep="\\n")
 @pytest.mark.parametrize("wheel", ["linked", "bundling"])
 def test_pyopencl_imports_against_this_dll_and_lists_a_platform(win64, wheel):
     """Wheels up to 2025.1 import OpenCL.dll. Later ones bundle a renamed copy, replaced here."""
-    python = DOWNLOADS / "python" / "python.exe"
+    python = BUILDS / "conda-windows-python" / "python.exe"
     need(python.exists(), "a Windows Python needs micromamba; install it and run scripts/test")
     win64.driver("registered")
     site = shutil.copytree(DOWNLOADS / f"pyopencl-{wheel}", win64.root / "site")

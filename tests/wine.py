@@ -1,5 +1,6 @@
 """Runs the Windows builds under Wine, in a prefix of each test worker's own."""
 
+import contextlib
 import os
 import re
 import shutil
@@ -67,6 +68,16 @@ class WindowsTarget(Target):
         self.compiler = f"{'x86_64' if self.bits == 64 else 'i686'}-w64-mingw32-gcc"
         windows = prefix.folder / "drive_c" / "windows"
         self.system_folder = windows / ("system32" if self.bits == 64 else "syswow64")
+
+    @contextlib.contextmanager
+    def system_loader_kept(self):
+        """Gives the path of the system's OpenCL.dll, and puts Wine's back afterwards."""
+        path = self.system_folder / "opencl.dll"
+        wines = path.read_bytes()
+        try:
+            yield path
+        finally:
+            path.write_bytes(wines)
 
     def command(self, program):
         return [PROGRAMS / ("wine64" if self.bits == 64 else "wine"), program]

@@ -72,17 +72,21 @@ const char *system_command_set(const char *variable, const char *value)
     return format("export %s=%s", variable, system_quote(value));
 }
 
-/* A folder of its own, because ldconfig would link to a copy that was merely renamed. */
-const char *system_command_displace(const char *path, const char *why, const struct binary *user,
-                                    bool has_better)
+const char *system_command_install(const char *folder)
 {
-    const char *folder = system_quote(folder_of(path)), *loader = system_own_loader();
+    const char *self = system_quote(system_own_path());
 
-    if (user && user->is_pe)
-        return NULL;
-    if (has_better && strstr(why, "cache"))
-        return format("%smkdir -p %s/unused && %smv %s/libOpenCL.so* %s/unused && %sldconfig",
-                      sudo(), folder, sudo(), folder, folder, sudo());
+    return folder ? format("%s%s install --app %s", sudo_for(folder), self, system_quote(folder))
+                  : format("%s%s install", sudo(), self);
+}
+
+const char *system_command_displace(const char *path, const char *why, const struct binary *user)
+{
+    const char *loader = user ? system_loader_for(user) : system_own_loader();
+
+    (void)path;
+    if (loader && (text_starts_with(why, "the dynamic linker") || strstr(why, "system's folders")))
+        return system_command_install(NULL);
     return loader && !strpbrk(loader, " :") ? system_command_set("LD_PRELOAD", loader) : NULL;
 }
 

@@ -1,17 +1,12 @@
 /* Where the dynamic linker looks for a library. */
+#include "linker.h"
 #include "places.h"
 
-#include <glob.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-enum {
-    LARGEST_CACHE = 64 * 1024 * 1024,
-    CACHE_HEADER = 48,
-    CACHE_ENTRY = 24,
-};
-
 const char system_loader_name[] = "libOpenCL.so.1";
+const char *const system_loader_alias = "libOpenCL.so";
 const bool system_uses_pe = false;
 
 const char *system_own_path(void)
@@ -24,6 +19,11 @@ const char *system_own_loader(void)
     static const char *const places[] = {"../loader/libOpenCL.so.1", BIN_TO_LIB "/libOpenCL.so.1"};
 
     return places_near_self(places, COUNT_OF(places));
+}
+
+const char *system_loader_for(const struct binary *user)
+{
+    return places_fitting(system_own_loader(), user);
 }
 
 const char *system_find_program(const char *name)
@@ -58,57 +58,13 @@ static void add_folders(struct places *places, const char *list, const char *nam
     }
 }
 
-static const char *read_text(const char *path, size_t *size)
+static void add_listed(struct places *places, const char *name)
 {
-    struct platform_cause cause;
-    char *data = keep(platform_file_read(path, LARGEST_CACHE, size, &cause));
+    struct strings paths = linker_find("/", name);
 
-    if (data)
-        data[*size] = '\0';
-    return data;
-}
-
-static const char *why_cached(const char *path)
-{
-    const char *why = "the dynamic linker's cache";
-    glob_t files;
-    size_t size;
-
-    if (glob("/etc/ld.so.conf.d/*.conf", 0, NULL, &files) != 0)
-        return why;
-    for (size_t i = files.gl_pathc; i--;) {
-        struct strings lines = strings_split(read_text(files.gl_pathv[i], &size), "\r\n");
-
-        if (strings_have(&lines, folder_of(path)) ||
-            strings_have(&lines, format("%s/", folder_of(path))))
-            why = format("the dynamic linker's cache (%s)", files.gl_pathv[i]);
-    }
-    globfree(&files);
-    return why;
-}
-
-/* An entry is four words: flags, name, path and one more. Strings are counted from the header. */
-static void add_cached(struct places *places, const char *name)
-{
-    static const char magic[] = "glibc-ld.so.cache1.1";
-    static const char *file;
-    static size_t size;
-
-    if (!file && !(file = read_text("/etc/ld.so.cache", &size)))
-        return;
-
-    const char *cache = memmem(file, size, magic, sizeof magic - 1);
-    size_t room = cache ? size - (size_t)(cache - file) : 0;
-    uint32_t count = 0, entry[3];
-
-    if (room >= CACHE_HEADER)
-        memcpy(&count, cache + sizeof magic - 1, sizeof count);
-    for (size_t i = 0; i < count && CACHE_HEADER + (i + 1) * CACHE_ENTRY <= room; i++) {
-        memcpy(entry, cache + CACHE_HEADER + i * CACHE_ENTRY, sizeof entry);
-        if (entry[1] < room && entry[2] < room && strcmp(cache + entry[1], name) == 0)
-            places_add(places, cache + entry[2],
-                       binary_is_loader_name(name) ? why_cached(cache + entry[2]) : "");
-    }
+    for (size_t i = 0; i < paths.count; i++)
+        places_add(places, paths.items[i],
+                   binary_is_loader_name(name) ? linker_why("/", paths.items[i]) : "");
 }
 
 static void add_preloaded(struct places *places, const char *name)
@@ -141,7 +97,7 @@ struct places system_search(const char *name, const struct chain *user)
         if (user)
             add_folders(&places, user->binary.runpath, name, &user->binary,
                         format("the RUNPATH of %s", text_file_name(user->binary.path)));
-        add_cached(&places, name);
+        add_listed(&places, name);
         add_folders(&places, "/lib64:/usr/lib64:/lib:/usr/lib", name, NULL, "the system's folders");
     }
     return places;

@@ -1,6 +1,5 @@
 /* Edits the list of disabled drivers in a settings file, and leaves every other line as it was. */
 #include "cause.h"
-#include "commands.h"
 #include "settings.h"
 #include "system.h"
 #include "textfile.h"
@@ -25,8 +24,8 @@ static const char *without(const char *line, const char *name, bool *was_there)
     if (!list)
         list = textfile_cut_comment(format("%s", equals + 1));
 
-    const char *rest = edit_list(list, name, false);
-    if (strcmp(rest, edit_list(list, "", false)) == 0)
+    const char *rest = list_edited(list, name, false);
+    if (strcmp(rest, list_edited(list, "", false)) == 0)
         return line;
     *was_there = true;
     if (!*rest)

@@ -15,7 +15,7 @@ static void warn_of_copy(void *context, const char *name)
 
     if (binary_is_loader_name(name) && !binary_open(&copy, path) && !copy.is_clshim)
         complain(0, "pyopencl asks for its own renamed loader. To use this one: %s",
-                 system_command_displace(path, "", NULL, false));
+                 system_command_displace(path, "", NULL));
 }
 
 /* A Python's packages lie under its own folder or, in a virtual environment, the one above. */
@@ -42,14 +42,14 @@ static void warn_if_it_cannot_win(const char *path, const char *loader)
         complain(0, "%s is %s and this loader is %s, so it keeps its own. Use the %u-bit clshim",
                  path, binary_architecture(&program), binary_architecture(&library), program.bits);
     else if (!binary_open(&own, beside) && !own.is_clshim)
-        complain(0, "%s comes first, being beside the program. Rename it, or copy %s over it",
-                 beside, loader);
+        complain(0, "%s comes first, being beside the program. To replace it: %s", beside,
+                 system_command_install(folder_of(path)));
     if (text_matches("python*.exe", text_file_name(path)))
         warn_of_wheels(path);
     for (size_t i = 0; i < program.needs.count; i++) {
         if (text_matches("OpenCL-*.dll", program.needs.items[i]))
-            complain(0, "%s asks for %s, a renamed loader. Copy %s over that file", path,
-                     program.needs.items[i], loader);
+            complain(0, "%s asks for %s, a renamed loader. Give its folder to clshim install --app",
+                     path, program.needs.items[i]);
     }
 }
 

@@ -60,20 +60,22 @@ const char *system_command_set(const char *variable, const char *value)
     return format("set %s", system_quote(format("%s=%s", variable, value)));
 }
 
+const char *system_command_install(const char *folder)
+{
+    return format("%s install%s%s", system_quote(system_own_path()), folder ? " --app " : "",
+                  folder ? system_quote(folder) : "");
+}
+
 /* A file gets a copy beside it, which comes before System32. A renamed copy can only be replaced.
  */
-const char *system_command_displace(const char *path, const char *why, const struct binary *user,
-                                    bool has_better)
+const char *system_command_displace(const char *path, const char *why, const struct binary *user)
 {
-    const char *loader = system_own_loader();
-    bool is_renamed = !text_equal_any_case(text_file_name(path), system_loader_name);
-
-    (void)why, (void)has_better;
-    if (!loader || (user && user->bits != 8 * sizeof(void *)))
+    (void)why;
+    if (!(user ? system_loader_for(user) : system_own_loader()))
         return NULL;
-    return format(
-        "copy /y %s %s", system_quote(loader),
-        system_quote(user && !is_renamed ? format("%s\\OpenCL.dll", folder_of(user->path)) : path));
+    if (!text_equal_any_case(text_file_name(path), system_loader_name))
+        return system_command_install(folder_of(path));
+    return system_command_install(user ? folder_of(user->path) : NULL);
 }
 
 /* Windows has no device nodes. */

@@ -1,8 +1,10 @@
 /* Where Windows looks for a DLL. */
 #include "windows/search.h"
+#include "folders.h"
 #include "places.h"
 
 const char system_loader_name[] = "OpenCL.dll";
+const char *const system_loader_alias = NULL;
 const bool system_uses_pe = true;
 
 const char *system_own_path(void)
@@ -17,6 +19,15 @@ const char *system_own_loader(void)
     return places_near_self(places, COUNT_OF(places));
 }
 
+/* The zip has a folder for each architecture. */
+const char *system_loader_for(const struct binary *user)
+{
+    const char *own = places_fitting(system_own_loader(), user);
+    const char *other = user->bits == 32 ? "../x86/OpenCL.dll" : "../x64/OpenCL.dll";
+
+    return own ? own : places_fitting(places_near_self(&other, 1), user);
+}
+
 const char *system_find_program(const char *name)
 {
     static wchar_t path[32768];
@@ -29,7 +40,7 @@ const char *system_find_program(const char *name)
                : NULL;
 }
 
-static const char *windows_folder(void)
+const char *folders_windows(void)
 {
     wchar_t folder[MAX_PATH + 1] = L"";
 
@@ -37,14 +48,13 @@ static const char *windows_folder(void)
     return must(wide_to_utf8(folder));
 }
 
-/* The folder that a program of this size sees as System32. */
-static const char *system_folder(unsigned bits)
+const char *folders_system(unsigned bits)
 {
     const char *name = bits == 8 * sizeof(void *) ? "System32"
                        : bits == 32               ? "SysWOW64"
                                                   : "Sysnative";
 
-    return format("%s\\%s", windows_folder(), name);
+    return format("%s\\%s", folders_windows(), name);
 }
 
 struct places system_search(const char *name, const struct chain *user)
@@ -58,9 +68,9 @@ struct places system_search(const char *name, const struct chain *user)
     }
     if (user)
         places_add_bundled(&places, name, user);
-    places_add_in(&places, system_folder(user ? user->binary.bits : 8 * sizeof(void *)), name, true,
-                  "System32");
-    places_add_in(&places, windows_folder(), name, true, "the Windows folder");
+    places_add_in(&places, folders_system(user ? user->binary.bits : 8 * sizeof(void *)), name,
+                  true, "System32");
+    places_add_in(&places, folders_windows(), name, true, "the Windows folder");
     for (size_t i = 0; i < folders.count; i++) {
         if (*folders.items[i])
             places_add_in(&places, must(platform_path_expand(folders.items[i])), name, true,
@@ -76,6 +86,6 @@ bool system_provides(const char *name, const struct binary *user)
         (text_matches("python3*.dll", name) && text_matches("*.pyd", user->path)))
         return true;
     return !binary_is_loader_name(name) &&
-           platform_file_kind(format("%s\\%s", system_folder(user->bits), name)) ==
+           platform_file_kind(format("%s\\%s", folders_system(user->bits), name)) ==
                PLATFORM_FILE_REGULAR;
 }

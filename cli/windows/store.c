@@ -1,5 +1,4 @@
 /* Edits the list of disabled drivers in the registry, where a value is replaced in one step. */
-#include "commands.h"
 #include "settings.h"
 #include "system.h"
 #include "windows/wide.h"
@@ -33,7 +32,7 @@ const char *system_store_disabled(enum platform_scope scope, const char *name, b
         collect(&stored, NULL, "disabled_drivers", "");
     for (size_t i = 0; i < stored.names.count && status == ERROR_SUCCESS; i++) {
         const wchar_t *list =
-            must(wide_from(edit_list(stored.lists.items[i], name, is_disabled && !i)));
+            must(wide_from(list_edited(stored.lists.items[i], name, is_disabled && !i)));
 
         status = RegSetValueExW(key, must(wide_from(stored.names.items[i])), 0, REG_SZ,
                                 (const BYTE *)list, (DWORD)((wcslen(list) + 1) * sizeof *list));

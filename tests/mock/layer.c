@@ -36,6 +36,12 @@ static cl_int start(const char *way, cl_uint num_entries, const struct api_table
     say(way);
     config_stage("init");
     below = target;
+    if (config_number("lists", 0)) {
+        cl_uint count = 0;
+
+        API_IN(below, clGetPlatformIDs)(0, NULL, &count);
+        say(count == 1 ? "saw 1" : "saw none");
+    }
     if (config_number("copy_below", 0))
         own = *target;
     own.slot[API_clFinish] = (api_fn)finish;
@@ -50,7 +56,12 @@ MOCK_EXPORT cl_int CL_API_CALL clGetLayerInfo(cl_uint name, size_t size, void *v
                                               size_t *size_ret)
 {
     cl_uint version = (cl_uint)config_number("api", API_LAYER_VERSION_100);
+    const char *title = config_text("title", NULL);
 
+    if (name == API_LAYER_NAME && title && value && size > strlen(title)) {
+        memcpy(value, title, strlen(title) + 1);
+        return CL_SUCCESS;
+    }
     if (name != API_LAYER_API_VERSION || (value && size < sizeof version))
         return CL_INVALID_VALUE;
     if (value)

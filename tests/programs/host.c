@@ -1,6 +1,8 @@
 /* Opens loaders at run time, as a plug-in host does.
  *   host reload LOADER COUNT         opens, uses and closes one loader again and again
- *   host after FIRST LOADER          opens FIRST for the whole process, then uses LOADER */
+ *   host after FIRST LOADER          opens FIRST for the whole process, then uses LOADER
+ *   host name LOADER                 prints its name, and how many platforms it finds
+ *   host hold LIBRARY                keeps it open until the input ends */
 #include "api.h"
 #include "os.h"
 
@@ -43,6 +45,28 @@ static void use_after(const char *first, const char *path)
     printf("finish=%d\n", count ? (int)FROM(loader, clFinish)((cl_command_queue)platform) : 1);
 }
 
+static void print_name(const char *path)
+{
+    void *loader = os_open(path);
+    api_info_fn info =
+        (api_info_fn)FROM(loader, clGetExtensionFunctionAddress)("clGetICDLoaderInfoOCLICD");
+    char name[64] = "";
+    cl_uint count = 0;
+
+    info(API_LOADER_NAME, sizeof name, name, NULL);
+    FROM(loader, clGetPlatformIDs)(0, NULL, &count);
+    printf("loader=%s\ncount=%u\n", name, (unsigned)count);
+}
+
+static void hold(const char *path)
+{
+    os_open(path);
+    printf("held\n");
+    (void)fflush(stdout);
+    while (getchar() != EOF)
+        continue;
+}
+
 int main(int argc, char **argv)
 {
     argv = os_arguments(argv);
@@ -50,6 +74,10 @@ int main(int argc, char **argv)
         reload(argv[2], strtol(argv[3], NULL, 10));
     else if (argc == 4 && strcmp(argv[1], "after") == 0)
         use_after(argv[2], argv[3]);
+    else if (argc == 3 && strcmp(argv[1], "name") == 0)
+        print_name(argv[2]);
+    else if (argc == 3 && strcmp(argv[1], "hold") == 0)
+        hold(argv[2]);
     else
         return 2;
     return 0;

@@ -125,12 +125,14 @@ COMMAND(children_seen, 0)
     printf("children=%d signals, %d waited for\n", (int)child_signals, children_waited_for);
 }
 
+#ifdef __GLIBC__
 COMMAND(heap, 0)
 {
     struct mallinfo2 heap = mallinfo2();
 
     printf("heap=%zu\n", heap.uordblks + heap.hblkhd);
 }
+#endif
 
 COMMAND(cancel_during, 2)
 {

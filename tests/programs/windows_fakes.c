@@ -1,6 +1,7 @@
 /* Stands in for the parts of Windows that Wine lacks, by rewriting the loader's import table. */
 #define COBJMACROS
 #include "client_windows.h"
+#include "imports_windows.h"
 
 #include <cfgmgr32.h>
 #include <dxgi.h>
@@ -11,8 +12,6 @@ enum {
     MOST = 16
 };
 
-typedef void (*any_fn)(void);
-
 static struct {
     const char *name;
     any_fn function;
@@ -20,25 +19,8 @@ static struct {
 
 static void replace_import(const char *name, any_fn function)
 {
-    char *base = (char *)GetModuleHandleA("OpenCL.dll");
-    const IMAGE_NT_HEADERS *headers = (void *)(base + ((IMAGE_DOS_HEADER *)base)->e_lfanew);
-    const IMAGE_IMPORT_DESCRIPTOR *library =
-        (void *)(base + headers->OptionalHeader.DataDirectory[1].VirtualAddress);
-    DWORD before;
-
-    for (; library->Name; library++) {
-        const uintptr_t *names = (void *)(base + library->OriginalFirstThunk);
-        any_fn *slots = (void *)(base + library->FirstThunk);
-
-        for (int i = 0; names[i]; i++) {
-            if (strcmp(base + names[i] + sizeof(WORD), name) == 0) {
-                VirtualProtect(&slots[i], sizeof slots[i], PAGE_READWRITE, &before);
-                slots[i] = function;
-                return;
-            }
-        }
-    }
-    client_fail("the loader does not import that");
+    if (!imports_replace("OpenCL.dll", name, function))
+        client_fail("the loader does not import that");
 }
 
 static any_fn WINAPI look_up(HMODULE module, const char *name)

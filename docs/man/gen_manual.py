@@ -1,4 +1,4 @@
-"""Fills the man page in with the settings table. usage: gen_manual.py PAGE.in settings.def PAGE"""
+"""Fills a man page in with the settings table. usage: gen_manual.py PAGE.in settings.def PAGE"""
 
 import re
 import sys
