@@ -4,6 +4,8 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # shellcheck disable=SC2034 # used by the scripts that source this file
 build_packages=(gcc libc6-dev meson ninja-build python3 opencl-c-headers uthash-dev)
+# shellcheck disable=SC2034
+mingw_packages=(gcc-mingw-w64-x86-64-win32 gcc-mingw-w64-i686-win32 llvm)
 
 say() {
     printf '== %s\n' "$*" >&2
@@ -51,6 +53,19 @@ quietly() {
         printf '%s\n' "$output" >&2
         return 1
     }
+}
+
+# conda_prefix NAME ARGUMENT... installs from conda-forge into build/conda-NAME, once. It fails if
+# there is no micromamba.
+conda_prefix() {
+    local folder=$root/build/conda-$1
+
+    shift
+    [ "$(cat "$folder/.installed" 2>/dev/null)" != "$*" ] || return 0
+    command -v micromamba >/dev/null || return 1
+    say "Installing into ${folder#"$root"/} from conda-forge: $*"
+    rm -rf "$folder"
+    quietly micromamba create -y -p "$folder" -c conda-forge "$@" && echo "$*" >"$folder/.installed"
 }
 
 # build NAME MESON [OPTION...] builds into build/NAME.
