@@ -40,6 +40,7 @@ int command_list(char **args)
         probe_tame_loader(loader);
     }
     plan_load_drivers(&settings, &drivers);
+    settings_free(&settings);
 
     struct vendor **vendors = roster_list(&count);
     for (size_t i = 0; i < count; i++)

@@ -35,7 +35,7 @@ def paste(rig, command):
 def compile_library(rig, name, code, *inputs, folder=None, compiler=None):
     path = (folder or rig.root) / (name if "." in name else name + rig.target.library_suffix)
     path.parent.mkdir(parents=True, exist_ok=True)
-    compiler = compiler or (rig.target.compiler if rig.target.is_windows else "cc")
+    compiler = compiler or rig.target.compiler
     output_of(compiler, "-shared", "-fPIC", "-xc", "-", "-xnone", *inputs, "-o", path, input=code)
     return path
 

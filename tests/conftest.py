@@ -42,7 +42,9 @@ def prefix():
 
 def make_rig(request, name, folder):
     if name not in WINDOWS:
-        return Rig((EmulatedTarget if name == "aarch64" else Target)(name), folder)
+        rig = Rig((EmulatedTarget if name == "aarch64" else Target)(name), folder)
+        request.addfinalizer(rig.assert_no_sanitizer_report)
+        return rig
 
     # Tests share a prefix, so what the clshim command changes in it is undone afterwards.
     rig = Rig(WindowsTarget(name, request.getfixturevalue("prefix")), folder)
@@ -73,8 +75,6 @@ def on_one(build):
 
 rig = on_each(NATIVE + SANITIZED + FOREIGN + WINDOWS)
 posix = on_each(NATIVE + SANITIZED + FOREIGN)
-# For tests that bring in this machine's own libraries or programs.
-native = on_each(NATIVE)
 windows = on_each(WINDOWS)
 # For tests that are slow, or do not depend on the build.
 linux = on_one("linux")

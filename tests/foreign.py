@@ -1,6 +1,7 @@
 """Builds for other processors and C libraries."""
 
 import functools
+import re
 import subprocess
 
 from harness import Target, need, tool
@@ -12,6 +13,8 @@ mount -t binfmt_misc none /proc/sys/fs/binfmt_misc
 printf %s ":aarch64:M:18:\\xb7\\x00::$0:" >/proc/sys/fs/binfmt_misc/register
 exec "$@"
 """
+# The emulator is a native program, so it cannot take an emulated library in LD_PRELOAD.
+NOISE = re.compile(r"qemu: |ERROR: ld.so: object .* from LD_PRELOAD")
 
 
 @functools.cache
@@ -30,4 +33,4 @@ class EmulatedTarget(Target):
         return {"QEMU_LD_PREFIX": "/usr/aarch64-linux-gnu"}
 
     def without_noise(self, stderr):
-        return "".join(line for line in stderr.splitlines(True) if not line.startswith("qemu: "))
+        return "".join(line for line in stderr.splitlines(True) if not NOISE.match(line))

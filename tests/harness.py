@@ -12,6 +12,11 @@ import pytest
 SOURCE = Path(__file__).resolve().parent.parent
 BUILDS = Path(os.environ.get("CLSHIM_TEST_BUILDS", SOURCE / "build"))
 INVALID_OPERATION = "-59"
+CROSS_COMPILERS = {
+    "i386": "i686-linux-gnu-gcc",
+    "aarch64": "aarch64-linux-gnu-gcc",
+    "musl": "musl-gcc",
+}
 
 
 def need(condition, reason):
@@ -83,6 +88,8 @@ class Target:
         self.name = name
         self.build = BUILDS / name
         self.loader = self.build / "loader" / "libOpenCL.so.1"
+        self.compiler = CROSS_COMPILERS.get(name, "cc")
+        self.bits = 32 if name == "i386" else 64
 
     def command(self, program):
         return [program]
@@ -123,9 +130,15 @@ class Rig:
             "LC_ALL": "C.UTF-8",
             "OPENCL_VENDOR_PATH": self.vendors,
             "OPENCL_LAYER_PATH": self.layers,
-            **{key: value for key, value in os.environ.items() if key.endswith("SAN_OPTIONS")},
             **target.environment(),
         }
+        # Mocks crash on purpose. Reports go to files, so that one from a child is noticed too.
+        for name in ("ASAN", "TSAN", "UBSAN"):
+            self.env[f"{name}_OPTIONS"] = f"handle_segv=0:log_path={root}/sanitizer"
+
+    def assert_no_sanitizer_report(self):
+        reports = [path.read_text() for path in self.root.glob("sanitizer.*")]
+        assert not reports, reports[0]
 
     def built(self, name):
         return self.target.build / "tests" / (name + self.target.library_suffix)

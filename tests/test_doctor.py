@@ -117,7 +117,9 @@ def test_wrong_bitness_is_diagnosed(clinic):
             clinic.target.build.parent / f"win{96 - clinic.target.bits}/tests/mock_plain.dll", path
         )
     else:
-        path.write_bytes(path.read_bytes().replace(b"\x7fELF\2", b"\x7fELF\1", 1))
+        data = bytearray(path.read_bytes())
+        data[4] ^= 3
+        path.write_bytes(data)
     Doctor(clinic).cure("wrong_architecture", r"it is \d\d-bit and this program is \d\d-bit")
 
 

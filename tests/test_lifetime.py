@@ -75,7 +75,11 @@ def test_repeated_load_and_unload_starts_once_and_keeps_pointers_valid(rig):
 @pytest.mark.parametrize("icd2", [0, 1])
 def test_calls_during_exit_are_routed(rig, when, earlier, icd2):
     rig.driver("a", icd2=icd2)
-    assert rig.run(when, *earlier).values["late"] == "0"
+    result = rig.run(when, *earlier, CLSHIM_LOG="warn")
+    if (rig.target.name, when, earlier) == ("musl", "in_destructor", []):
+        assert "Cannot dlopen while program is exiting" in result.err
+    else:
+        assert result.values["late"] == "0"
 
 
 def test_nothing_happens_before_the_first_call(rig):
@@ -116,6 +120,11 @@ def test_memcheck_finds_no_error_or_leak(linux):
     assert result.platforms == ["a", "b"]
 
 
+NEEDS_HOST = pytest.mark.not_on(
+    "i386", "aarch64", "musl", "asan", reason="loads this machine's ocl-icd, which also leaks"
+)
+
+
 def second_loader(rig, which):
     if which == "copy":
         return shutil.copy(rig.target.loader, rig.root / "libOpenCL-copy.so")
@@ -123,7 +132,15 @@ def second_loader(rig, which):
 
 
 @pytest.mark.parametrize("ours_first", [True, False])
-@pytest.mark.parametrize(("which", "icd2"), [("system", 0), ("wheel", 1), ("copy", 0), ("copy", 1)])
+@pytest.mark.parametrize(
+    ("which", "icd2"),
+    [
+        pytest.param("system", 0, marks=NEEDS_HOST),
+        pytest.param("wheel", 1, marks=NEEDS_HOST),
+        ("copy", 0),
+        ("copy", 1),
+    ],
+)
 def test_second_loader_shares_the_drivers(posix, which, icd2, ours_first):
     posix.driver("a", icd2=icd2)
     other = ["other_open", second_loader(posix, which), "other_use"]
@@ -143,7 +160,9 @@ def test_dispatch_data_of_an_unloaded_loader_is_not_followed(rig):
     assert rig.run("dangle", driver.name, "finish", "a.1").values == {"finish": "0"}
 
 
-@pytest.mark.parametrize("which", ["system", "wheel", "copy"])
+@pytest.mark.parametrize(
+    "which", [*(pytest.param(name, marks=NEEDS_HOST) for name in ("system", "wheel")), "copy"]
+)
 @pytest.mark.parametrize(("build", "status"), [("exporting", "0"), ("importing", "-59")])
 def test_slots_bound_to_an_earlier_loader_do_not_loop(posix, which, build, status):
     posix.driver("a", build)

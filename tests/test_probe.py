@@ -138,6 +138,7 @@ def test_missing_or_broken_helper_stops_nothing(rig, helper):
     assert "The drivers are loaded untried" in result.err
 
 
+@pytest.mark.not_on("aarch64", reason="qemu-user cannot make a child that sends no signal")
 @pytest.mark.parametrize("disposition", ["handle", "ignore"])
 def test_hosts_signals_and_waits_are_undisturbed(posix, disposition):
     posix.driver("a", on_load="crash")

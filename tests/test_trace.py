@@ -68,7 +68,7 @@ clReleaseMemObject(mem#4) = CL_SUCCESS
 def test_text_decodes_each_kind_of_argument(rig):
     rig.driver("one")
     shown = Trace(rig, "text", "tour", "one").statements
-    word = "4" if rig.target.name == "win32" else "8"
+    word = str(rig.target.bits // 8)
     for line in TOUR.replace("\\\n", "").replace("WORD", word).strip().splitlines():
         assert line in shown
 
@@ -141,6 +141,7 @@ def test_extension_function_is_traced_and_reaches_the_right_driver(rig):
     assert trace.notes("untraced") == []
 
 
+@pytest.mark.not_on("i386", reason="with 32-bit words, only the declared arguments are passed on")
 def test_all_of_cl_ext_h_is_traced_and_passes_on_every_word(posix):
     header = output_of(
         "cc", "-E", "-P", "-DCL_TARGET_OPENCL_VERSION=300", "/usr/include/CL/cl_ext.h"

@@ -1,5 +1,6 @@
 /* Starts a program with the loader preloaded. Preloading beats an RPATH, and its functions also
  * come before those of a renamed copy. */
+#include "linker.h"
 #include "places.h"
 
 #include <errno.h>
@@ -61,6 +62,16 @@ static const char *preloadable(const char *path)
                   "%s cannot be preloaded. Move clshim to a path without blanks or colons", path));
 }
 
+/* musl takes no notice of a preloaded library's soname, and still searches for the name. */
+static void make_findable(const char *loader)
+{
+    const char *earlier = keep(platform_variable("LD_LIBRARY_PATH"));
+
+    if (linker_musl_file())
+        setenv("LD_LIBRARY_PATH",
+               format("%s%s%s", earlier ? earlier : "", earlier ? ":" : "", folder_of(loader)), 1);
+}
+
 int system_run(char **argv, const char *loader)
 {
     static const char *const aliases[] = {"libclshim-alias.so",
@@ -77,6 +88,7 @@ int system_run(char **argv, const char *loader)
         strings_add(&preloads, preloadable(alias));
     warn_if_it_cannot_win(system_find_program(argv[0]), loader);
     setenv("LD_PRELOAD", strings_join(&preloads, ":", SIZE_MAX), 1);
+    make_findable(loader);
     execvp(argv[0], argv);
 
     int error = errno;

@@ -113,6 +113,9 @@ struct platform_child *platform_child_start(const char *const *argv, struct plat
         sigfillset(&all);
         pthread_sigmask(SIG_SETMASK, &all, &before);
         keeper = bare_fork(0);
+        /* qemu-user makes only ordinary children, which the host may then notice. */
+        if (keeper < 0 && errno == EINVAL)
+            keeper = bare_fork(SIGCHLD);
         if (keeper == 0)
             run_keeper(argv, output[1], status[1]);
         pthread_sigmask(SIG_SETMASK, &before, NULL);

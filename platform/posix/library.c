@@ -69,20 +69,37 @@ static bool check_file(const char *path, enum platform_load_fault *fault,
     return sound;
 }
 
-/* glibc words a missing file as "FILE: ...: No such file or directory", in the host's language. */
+/* The length of the name that starts `*message`, if that says a file is missing; or else 0. glibc
+ * says "FILE: ...: No such file or directory", in the host's language. musl puts words of its own
+ * before that, and "(needed by FILE)" after. */
+static size_t missing_file(const char **message)
+{
+    static const char musl[] = "Error loading shared library ";
+    bool is_musl = text_starts_with(*message, musl);
+
+    if (!(is_musl ? strstr(*message, strerror(ENOENT)) != NULL
+                  : text_ends_with(*message, strerror(ENOENT))))
+        return 0;
+    *message += is_musl ? strlen(musl) : 0;
+
+    const char *colon = strstr(*message, ": ");
+    return colon ? (size_t)(colon - *message) : 0;
+}
+
 static enum platform_load_fault classify(const char *name, const char *message,
                                          struct platform_cause *cause)
 {
-    const char *colon = strstr(message, ": ");
-
     cause_set(cause, "%s", message);
-    if (colon && text_ends_with(message, strerror(ENOENT))) {
-        if (text_starts_with(message, name) && message[strlen(name)] == ':')
-            return PLATFORM_LOAD_NOT_FOUND;
-        cause_set(cause, "%.*s", (int)(colon - message), message);
+
+    size_t length = missing_file(&message);
+    if (length && text_starts_with(message, name) && message[strlen(name)] == ':')
+        return PLATFORM_LOAD_NOT_FOUND;
+    if (length) {
+        cause_set(cause, "%.*s", (int)length, message);
         return PLATFORM_LOAD_DEPENDENCY_MISSING;
     }
-    if (strstr(message, "undefined symbol") || strstr(message, "' not found"))
+    if (strstr(message, "undefined symbol") || strstr(message, "' not found") ||
+        strstr(message, "symbol not found"))
         return PLATFORM_LOAD_SYMBOL_MISSING;
     return strstr(message, "ELFCLASS") ? PLATFORM_LOAD_WRONG_ARCHITECTURE : PLATFORM_LOAD_OTHER;
 }

@@ -162,6 +162,9 @@ cl_int CL_API_CALL behave_clGetDeviceInfo(cl_device_id id, cl_device_info param_
     }
 }
 
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+extern void __lsan_ignore_object(const void *object) __attribute__((weak));
+
 /* With `other_table`, objects have a table that their platform does not. */
 void *mock_new_object(const void *parent)
 {
@@ -172,6 +175,9 @@ void *mock_new_object(const void *parent)
         abort();
     *object = parent ? *(const struct mock_object *)parent : platforms[0];
     object->references = 1;
+    /* Most kinds of object are never freed here, and only the loader's leaks are of interest. */
+    if (__lsan_ignore_object)
+        __lsan_ignore_object(object);
     if (has_other_table) {
         other_table = *object->dispatch;
         object->dispatch = &other_table;

@@ -17,11 +17,17 @@ static api_fn generated_jump(api_fn target)
 {
     unsigned char *code = os_executable_memory(16);
 
+#ifdef __aarch64__
+    memcpy(code, (const uint32_t[]){0x58000050, 0xD61F0200}, 8); /* ldr x16, .+8; br x16 */
+    memcpy(code + 8, &target, sizeof target);
+    __builtin___clear_cache((char *)code, (char *)code + 16);
+#else
     code[0] = sizeof target == 8 ? 0x48 : 0x90;
     code[1] = 0xB8; /* mov $target, %ax */
     memcpy(code + 2, &target, sizeof target);
     code[2 + sizeof target] = 0xFF; /* jmp *%ax */
     code[3 + sizeof target] = 0xE0;
+#endif
     return (api_fn)code;
 }
 
