@@ -7,36 +7,49 @@
 enum {
     LARGEST_FILE = 2000 * 1024 * 1024,
     LARGEST_LOADER = 16 * 1024 * 1024,
-    MOST_NAMES = 65536,
-    MOST_LIBRARIES = 1024,
+    MOST_EXPORTS = 65536, /* the format's own limit */
 };
 
-static const char *pe_read(struct binary *binary, const void *data, size_t size)
+static const char *read_pe_imports(struct binary *binary, const struct pe *pe)
 {
-    struct pe pe;
-    const char *damage = pe_open(&pe, data, size), *library, *name;
+    const char *library, *name;
+    size_t names = 0;
 
-    if (damage)
-        return damage;
-    binary->is_pe = true;
-    binary->bits = pe.bits;
-    binary->machine = pe.machine;
-    for (size_t i = 0; i < MOST_LIBRARIES && (library = pe_import(&pe, i)); i++) {
+    for (size_t i = 0; (library = pe_import(pe, i)); i++) {
+        if (i == BINARY_MOST_NEEDS)
+            return BINARY_TOO_MANY_NEEDS;
         strings_add(&binary->needs, format("%s", library));
-        for (size_t k = 0; binary_is_loader_name(library) && k < MOST_LIBRARIES &&
-                           (name = pe_imported_name(&pe, i, k));
+        for (size_t k = 0; origin_is_loader_name(library) && (name = pe_imported_name(pe, i, k));
              k++) {
+            if (++names > BINARY_MOST_NAMES)
+                return BINARY_TOO_MANY_NAMES;
             if (*name) {
                 strings_add(&binary->imports, format("%s", name));
                 strings_add(&binary->import_sources, binary->needs.items[i]);
             }
         }
     }
-    for (size_t i = 0; i < MOST_NAMES && (name = pe_export(&pe, i)); i++) {
-        if (text_starts_with(name, "cl"))
-            strings_add(&binary->exports, format("%s", name));
-    }
     return NULL;
+}
+
+static const char *pe_read(struct binary *binary, const void *data, size_t size)
+{
+    struct pe pe;
+    const char *damage = pe_open(&pe, data, size), *name;
+
+    if (damage)
+        return damage;
+    binary->is_pe = true;
+    binary->bits = pe.bits;
+    binary->machine = pe.machine;
+    for (size_t i = 0; i < MOST_EXPORTS && (name = pe_export(&pe, i)); i++) {
+        if (!binary_is_api_like(name, strlen(name)))
+            continue;
+        if (binary->exports.count == BINARY_MOST_NAMES)
+            return BINARY_TOO_MANY_NAMES;
+        strings_add(&binary->exports, format("%s", name));
+    }
+    return read_pe_imports(binary, &pe);
 }
 
 static bool holds(const char *data, size_t size, const char *text)
@@ -69,24 +82,29 @@ static void find_maker(struct binary *binary, const char *data, size_t size)
     }
 }
 
+const char *binary_read(struct binary *binary, const char *data, size_t size)
+{
+    const char *damage = "it is neither an ELF file nor a Windows program or DLL";
+
+    if (size >= 4 && memcmp(data, "\177ELF", 4) == 0)
+        damage = elf_read(binary, (const unsigned char *)data, size);
+    else if (size >= 2 && memcmp(data, "MZ", 2) == 0)
+        damage = pe_read(binary, data, size);
+    else if (size >= 2 && memcmp(data, "#!", 2) == 0)
+        damage = "it is a script; give the program or extension that uses OpenCL";
+    find_maker(binary, data, size);
+    return damage;
+}
+
 const char *binary_open(struct binary *binary, const char *path)
 {
     struct platform_cause cause;
     size_t size;
     char *data = platform_file_read(path, LARGEST_FILE, &size, &cause);
-    const char *damage = "it is neither an ELF file nor a Windows program or DLL";
 
     *binary = (struct binary){.path = path};
-    if (!data)
-        return format("%s", cause.text);
-    data[size] = '\0';
-    if (text_starts_with(data, "\177ELF"))
-        damage = elf_read(binary, (const unsigned char *)data, size);
-    else if (text_starts_with(data, "MZ"))
-        damage = pe_read(binary, data, size);
-    else if (text_starts_with(data, "#!"))
-        damage = "it is a script; give the program or extension that uses OpenCL";
-    find_maker(binary, data, size);
+
+    const char *damage = data ? binary_read(binary, data, size) : format("%s", cause.text);
     free(data);
     return damage;
 }
@@ -115,11 +133,4 @@ bool binary_fits(const struct binary *library, const struct binary *user)
 {
     return library->is_pe == user->is_pe && library->bits == user->bits &&
            library->machine == user->machine;
-}
-
-bool binary_is_loader_name(const char *name)
-{
-    name = text_file_name(name);
-    return text_matches("libOpenCL.so*", name) || text_matches("libOpenCL-*.so*", name) ||
-           text_matches("OpenCL.dll", name) || text_matches("OpenCL-*.dll", name);
 }

@@ -19,6 +19,9 @@ void doctor_layers(const struct candidates *layers, unsigned timeout_ms);
 void doctor_compare_devices(void);
 void doctor_unregistered(const struct settings *settings, const struct candidates *registered);
 
+/* In posix/ and windows/. */
+void doctor_device_nodes(void);
+
 void doctor_print(void);
 
 /* Adds the facts of one loader file. `lacks` gets the API versions that it does not wholly have. */

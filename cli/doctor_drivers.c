@@ -251,7 +251,7 @@ void doctor_drivers(const struct candidates *drivers, unsigned timeout_ms)
     }
     try_together(&sound, &names, timeout_ms);
     if (some_lack_devices)
-        system_check_device_nodes();
+        doctor_device_nodes();
     if (!working)
         facts_find((struct finding){true, "no_working_device", "OpenCL",
                                     drivers->count ? "no device works"

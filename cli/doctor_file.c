@@ -25,7 +25,7 @@ static void report_absent(const struct walk *walk, const struct chain *user, con
                           const struct binary *misfit)
 {
     const struct binary *root = &walk->files[0]->binary;
-    bool is_loader = binary_is_loader_name(name), is_foreign = root->is_pe != system_uses_pe;
+    bool is_loader = origin_is_loader_name(name), is_foreign = root->is_pe != system_uses_pe;
 
     if (misfit->path)
         facts_find((struct finding){
@@ -53,7 +53,7 @@ static void report_absent(const struct walk *walk, const struct chain *user, con
 static void resolve(struct walk *walk, const struct chain *user, const char *name)
 {
     struct places places = system_search(name, user);
-    bool is_loader = binary_is_loader_name(name), is_found = false;
+    bool is_loader = origin_is_loader_name(name), is_found = false;
     struct binary misfit = {0};
 
     for (size_t i = 0; i < places.paths.count && (is_loader || !is_found); i++) {
@@ -151,11 +151,13 @@ const char *doctor_file(const char *path)
     for (size_t i = 0; i < walk.count; i++) {
         const struct strings *needs = &walk.files[i]->binary.needs;
 
-        for (size_t k = 0; k < needs->count && walk.count < MOST_FILES; k++) {
-            wants_loader |= binary_is_loader_name(needs->items[k]);
+        for (size_t k = 0; k < needs->count; k++) {
+            wants_loader |= origin_is_loader_name(needs->items[k]);
             if (strings_have(&walk.names, needs->items[k]) ||
                 system_provides(needs->items[k], &root.binary))
                 continue;
+            if (walk.names.count == MOST_FILES - 1)
+                return "it needs more than 2047 libraries, counting theirs";
             strings_add(&walk.names, needs->items[k]);
             resolve(&walk, walk.files[i], needs->items[k]);
         }

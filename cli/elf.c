@@ -16,8 +16,9 @@ enum {
     TAG_WANTED = 0x6FFFFFFE,
     SECTION_DYNAMIC_SYMBOLS = 11,
     BINDING_WEAK = 2,
-    MOST_ENTRIES = 1024,
-    MOST_NAMES = 4096,
+    MOST_SEGMENTS = 256,
+    MOST_TAGS = 2 * BINARY_MOST_NEEDS,
+    MOST_VERSIONS = 1024,
     LONGEST_NAME = 16384,
 };
 
@@ -55,14 +56,19 @@ static uint64_t offset_of(const struct elf *elf, uint64_t address)
     return 0;
 }
 
-/* The value of the `skip`th dynamic entry with this tag, or 0. */
-static uint64_t tagged(const struct elf *elf, uint64_t tag, unsigned skip)
+/* Part 0 of a dynamic entry is its tag, which is 0 past the last; part 1 is its value. */
+static uint64_t dynamic_part(const struct elf *elf, uint64_t index, unsigned part)
 {
-    for (uint64_t i = 0, found;
-         i < MOST_ENTRIES && (found = number(elf, elf->dynamic + 2 * i * elf->word, elf->word));
-         i++) {
-        if (found == tag && !skip--)
-            return number(elf, elf->dynamic + (2 * i + 1) * elf->word, elf->word);
+    return index < MOST_TAGS ? number(elf, elf->dynamic + (2 * index + part) * elf->word, elf->word)
+                             : 0;
+}
+
+/* The value of the first dynamic entry with this tag, or 0. */
+static uint64_t tagged(const struct elf *elf, uint64_t tag)
+{
+    for (uint64_t i = 0; dynamic_part(elf, i, 0); i++) {
+        if (dynamic_part(elf, i, 0) == tag)
+            return dynamic_part(elf, i, 1);
     }
     return 0;
 }
@@ -82,14 +88,12 @@ static const char *copy(const char *text)
     return text ? format("%s", text) : NULL;
 }
 
-static const char *wanted_version(const struct elf *elf, uint64_t index)
+static const char *wanted_version(const struct elf *elf, uint64_t file, uint64_t index)
 {
-    uint64_t file = offset_of(elf, tagged(elf, TAG_WANTED, 0));
-
-    for (unsigned steps = 0; file && steps < MOST_ENTRIES; steps++) {
+    for (unsigned steps = 0; file && steps < MOST_VERSIONS; steps++) {
         uint64_t entry = file + number(elf, file + 8, 4);
 
-        for (uint64_t left = number(elf, file + 2, 2); left && steps++ < MOST_ENTRIES; left--) {
+        for (uint64_t left = number(elf, file + 2, 2); left && steps++ < MOST_VERSIONS; left--) {
             if (number(elf, entry + 6, 2) == index)
                 return string(elf, number(elf, entry + 8, 4));
             entry += number(elf, entry + 12, 4);
@@ -113,48 +117,61 @@ static uint64_t symbols_size(const struct elf *elf, uint64_t symbols)
     return elf->strings > symbols ? elf->strings - symbols : 0;
 }
 
-static void read_symbols(struct binary *binary, const struct elf *elf)
+static const char *read_symbols(struct binary *binary, const struct elf *elf)
 {
-    uint64_t symbols = offset_of(elf, tagged(elf, TAG_SYMBOLS, 0)),
-             size = symbols_size(elf, symbols);
-    uint64_t versions = offset_of(elf, tagged(elf, TAG_VERSIONS, 0)),
-             each = elf->word == 8 ? 24 : 16;
+    uint64_t symbols = offset_of(elf, tagged(elf, TAG_SYMBOLS)), size = symbols_size(elf, symbols);
+    uint64_t versions = offset_of(elf, tagged(elf, TAG_VERSIONS)), each = elf->word == 8 ? 24 : 16;
+    uint64_t wanted = offset_of(elf, tagged(elf, TAG_WANTED)), count = 0;
 
-    for (uint64_t i = 1; symbols && i < (size < elf->size ? size : elf->size) / each &&
-                         binary->imports.count + binary->exports.count < MOST_NAMES;
-         i++) {
+    for (uint64_t i = 1; symbols && i < (size < elf->size ? size : elf->size) / each; i++) {
         uint64_t symbol = symbols + i * each, tail = symbol + (elf->word == 8 ? 4 : 12);
-        const char *name = string(elf, number(elf, symbol, 4));
+        uint64_t at = elf->strings + number(elf, symbol, 4);
 
-        if (!name || !text_starts_with(name, "cl") || name[2] < 'A' || name[2] > 'Z')
+        if (at >= elf->size ||
+            !binary_is_api_like((const char *)elf->data + at, (size_t)(elf->size - at)))
+            continue;
+        if (++count > BINARY_MOST_NAMES)
+            return BINARY_TOO_MANY_NAMES;
+
+        const char *name = string(elf, at - elf->strings);
+        if (!name)
             continue;
         if (number(elf, tail + 2, 2)) {
             strings_add(&binary->exports, copy(name));
         } else if (number(elf, tail, 1) >> 4 != BINDING_WEAK) {
             const char *version =
-                versions ? wanted_version(elf, number(elf, versions + 2 * i, 2) & 0x7FFF) : NULL;
+                versions ? wanted_version(elf, wanted, number(elf, versions + 2 * i, 2) & 0x7FFF)
+                         : NULL;
 
             strings_add(&binary->imports, copy(name));
             strings_add(&binary->import_sources, version ? copy(version) : "");
         }
     }
+    return NULL;
 }
 
-static void read_names(struct binary *binary, const struct elf *elf)
+static const char *read_names(struct binary *binary, const struct elf *elf)
 {
-    uint64_t defined = offset_of(elf, tagged(elf, TAG_DEFINED, 0));
+    uint64_t defined = offset_of(elf, tagged(elf, TAG_DEFINED));
     const char *name;
 
-    binary->own_name = copy(string(elf, tagged(elf, TAG_SONAME, 0)));
-    binary->rpath = copy(string(elf, tagged(elf, TAG_RPATH, 0)));
-    binary->runpath = copy(string(elf, tagged(elf, TAG_RUNPATH, 0)));
-    for (unsigned i = 0; (name = string(elf, tagged(elf, TAG_NEEDED, i))); i++)
+    binary->own_name = copy(string(elf, tagged(elf, TAG_SONAME)));
+    binary->rpath = copy(string(elf, tagged(elf, TAG_RPATH)));
+    binary->runpath = copy(string(elf, tagged(elf, TAG_RUNPATH)));
+    for (unsigned i = 0; dynamic_part(elf, i, 0); i++) {
+        if (dynamic_part(elf, i, 0) != TAG_NEEDED || !(name = string(elf, dynamic_part(elf, i, 1))))
+            continue;
+        if (binary->needs.count == BINARY_MOST_NEEDS)
+            return BINARY_TOO_MANY_NEEDS;
         strings_add(&binary->needs, copy(name));
-    for (unsigned i = 0; defined && i < MOST_ENTRIES; i++) {
+    }
+    for (unsigned i = 0; defined && i < MOST_VERSIONS; i++) {
         if ((name = string(elf, number(elf, defined + number(elf, defined + 12, 4), 4))))
             strings_add(&binary->versions, copy(name));
         defined = number(elf, defined + 16, 4) ? defined + number(elf, defined + 16, 4) : 0;
     }
+    binary->is_static = !binary->needs.count;
+    return read_symbols(binary, elf);
 }
 
 const char *elf_read(struct binary *binary, const unsigned char *data, size_t size)
@@ -172,6 +189,8 @@ const char *elf_read(struct binary *binary, const unsigned char *data, size_t si
     elf.segment_count = number(&elf, 32 + 3 * elf.word, 2);
     if (!elf.segment_count)
         return "it is an object file, not a program or library";
+    if (elf.segment_count > MOST_SEGMENTS)
+        return "it has more than 256 segments";
     if (elf.segments > size || elf.segment_count * (elf.word == 8 ? 56 : 32) > size - elf.segments)
         return "the file is cut short";
     for (uint64_t i = 0; i < elf.segment_count; i++) {
@@ -182,11 +201,7 @@ const char *elf_read(struct binary *binary, const unsigned char *data, size_t si
         if (segment_field(&elf, i, 0) == SEGMENT_DYNAMIC)
             elf.dynamic = offset;
     }
-    elf.strings = elf.dynamic ? offset_of(&elf, tagged(&elf, TAG_STRINGS, 0)) : 0;
-    if (elf.strings) {
-        read_names(binary, &elf);
-        read_symbols(binary, &elf);
-    }
-    binary->is_static = !binary->needs.count;
-    return NULL;
+    elf.strings = elf.dynamic ? offset_of(&elf, tagged(&elf, TAG_STRINGS)) : 0;
+    binary->is_static = true;
+    return elf.strings ? read_names(binary, &elf) : NULL;
 }

@@ -1,7 +1,5 @@
 #include "facts.h"
 
-#include "unicode.h"
-
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -95,16 +93,12 @@ struct strings fact_get_strings(const struct fact *parent, const char *list)
 static void print_string(const char *string)
 {
     putchar('"');
-    for (size_t size; *string; string += size ? size : 1) {
-        uint32_t character;
+    for (const char *end = string + strlen(string); string < end;) {
+        char character[8];
+        struct text text = TEXT_IN(character);
 
-        size = unicode_decode(string, strlen(string), &character);
-        if (!size)
-            printf("\\\\x%02x", (unsigned char)*string);
-        else if (unicode_is_control(character))
-            printf("\\u%04x", (unsigned)character);
-        else
-            printf("%s%.*s", *string == '"' || *string == '\\' ? "\\" : "", (int)size, string);
+        string += text_add_quoted(&text, string, (size_t)(end - string), true);
+        printf("%s", text_string(&text));
     }
     putchar('"');
 }

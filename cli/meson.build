@@ -2,10 +2,10 @@ system = on_windows ? 'windows' : 'posix'
 cli_sources = files(
   'binary.c', 'doctor.c', 'doctor_compare.c', 'doctor_drivers.c', 'doctor_file.c',
   'doctor_install.c', 'doctor_loaders.c', 'doctor_print.c', 'edit.c', 'elf.c', 'examine.c',
-  'facts.c', 'kernel.c', 'list.c', 'places.c', 'run.c', 'util.c',
+  'facts.c', 'kernel.c', 'list.c', 'places.c', 'pool.c', 'run.c', 'util.c',
   'install/app.c', 'install/install.c', 'install/record.c', 'install/site.c',
-  system / 'disk.c', system / 'launch.c', system / 'remedies.c', system / 'search.c',
-  system / 'sites.c', system / 'store.c',
+  system / 'disk.c', system / 'launch.c', system / 'nodes.c', system / 'remedies.c',
+  system / 'search.c', system / 'sites.c', system / 'store.c',
 )
 cli_args = []
 

@@ -51,9 +51,6 @@ struct places system_search(const char *name, const struct chain *user);
 /* Whether the system supplies this dependency without a file that needs examining. */
 bool system_provides(const char *name, const struct binary *user);
 
-/* Adds a finding for each GPU device node that this user cannot open. */
-void system_check_device_nodes(void);
-
 /* The file that running `name` would start, or NULL. */
 const char *system_find_program(const char *name);
 

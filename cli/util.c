@@ -1,36 +1,10 @@
 #include "util.h"
 
-#include "array.h"
-
 #include <stdio.h>
 
 enum {
     LONGEST_TEXT = 64 * 1024
 };
-
-static void *present(void *memory)
-{
-    if (!memory) {
-        (void)fputs("clshim: memory ran short\n", stderr);
-        exit(EXIT_PROBLEMS);
-    }
-    return memory;
-}
-
-/* The list keeps everything reachable, for the sake of leak checkers. */
-void *keep(void *memory)
-{
-    static void **kept;
-    static size_t count;
-
-    kept = present(array_grow(kept, count, sizeof *kept));
-    return kept[count++] = memory;
-}
-
-void *must(void *memory)
-{
-    return keep(present(memory));
-}
 
 static char *COMPILER_PRINTF(1, 0) format_list(const char *pattern, va_list args)
 {

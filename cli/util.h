@@ -1,8 +1,8 @@
-/* Strings, lists and printing for a short-lived command. Nothing made here is freed, and running
- * out of memory ends the program. */
+/* Strings, lists and printing for a short-lived command. What they allocate goes to the pool. */
 #pragma once
 
 #include "platform.h"
+#include "pool.h"
 #include "report.h"
 
 enum {
@@ -15,10 +15,6 @@ struct strings {
     const char **items;
     size_t count;
 };
-
-/* Takes over an allocation. `keep` lets NULL through; `must` does not. */
-void *keep(void *memory);
-void *must(void *memory);
 
 char *format(const char *pattern, ...) COMPILER_PRINTF(1, 2);
 char *folder_of(const char *path);

@@ -49,7 +49,7 @@ static char *unique_tag(const char *name)
 static struct driver *record_driver(const struct candidate *candidate,
                                     struct platform_library *library)
 {
-    struct driver *driver = calloc(1, sizeof *driver);
+    struct driver *driver = heap_zeroed(1, sizeof *driver);
 
     if (driver) {
         driver->tag = unique_tag(candidate->name);
@@ -117,7 +117,7 @@ static cl_platform_id *list_platforms(const struct driver *driver, api_clGetPlat
     cl_int status = list(0, NULL, count);
 
     if (status == CL_SUCCESS && *count > 0 && *count <= MOST_PLATFORMS) {
-        cl_platform_id *ids = calloc(*count, sizeof(cl_platform_id));
+        cl_platform_id *ids = heap_zeroed(*count, sizeof(cl_platform_id));
 
         if (!ids) {
             report(REPORT_NO_MEMORY, driver->source, driver->library, NULL);

@@ -1,8 +1,11 @@
 #include "map.h"
 
+#include "heap.h"
+
 #include <stdint.h>
 
 #define HASH_NONFATAL_OOM 1
+#define uthash_malloc(size) heap_get(size)
 #include <uthash.h>
 
 struct map_entry {
@@ -53,7 +56,7 @@ static bool put(struct map *map, const void *key, bool is_name, void *value)
     struct map_entry *entry = is_name ? find_name(map, key) : find(map, key);
 
     if (!entry) {
-        entry = calloc(1, sizeof *entry);
+        entry = heap_zeroed(1, sizeof *entry);
         if (!entry)
             return false;
         entry->key = key;

@@ -48,7 +48,7 @@ void order_by_devices(void)
     if (count < 2)
         return;
 
-    struct entry *entries = calloc(count, sizeof *entries), *next = entries;
+    struct entry *entries = heap_zeroed(count, sizeof *entries), *next = entries;
     if (!entries) {
         report(REPORT_NO_MEMORY, NULL, "ordering the platforms", NULL);
         return;

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#define HEX "0123456789abcdefABCDEF"
+
 void origin_init(struct origin *origin, struct platform_library *library)
 {
     *origin = (struct origin){.library = library};
@@ -29,11 +31,16 @@ static bool lies_in(const void *address, const struct platform_image *image)
     return address && platform_image_at(address, &holder) && holder.id == image->id;
 }
 
-/* Python wheels rename their copy to libOpenCL-<hash>.so. */
-static bool is_loader_name(const char *name)
+/* Python wheels add a hash to their copy's name. Intel's opencl-clang64.dll and libopencl-clang.so
+ * are compilers. */
+bool origin_is_loader_name(const char *path)
 {
+    const char *name = text_file_name(path);
+    size_t digits = text_matches("OpenCL-*", name) ? strspn(name + strlen("OpenCL-"), HEX) : 0;
+
     return text_starts_with(name, "libOpenCL.") || text_starts_with(name, "libOpenCL-") ||
-           text_equal_any_case(name, "OpenCL.dll");
+           text_equal_any_case(name, "OpenCL.dll") ||
+           (digits >= 8 && text_equal_any_case(name + strlen("OpenCL-") + digits, ".dll"));
 }
 
 /* Asking a loader what it is would start it, and the Khronos one then waits for itself. Drivers
@@ -45,11 +52,11 @@ static bool is_loader(const struct platform_image *image)
 
     if (platform_is_this_library(image->id))
         return true;
-    if (*image->own_name && !is_loader_name(image->own_name))
+    if (*image->own_name && !origin_is_loader_name(image->own_name))
         return false;
 
     char *path = platform_image_path(image);
-    bool answer = *image->own_name || (path && is_loader_name(text_file_name(path)));
+    bool answer = *image->own_name || (path && origin_is_loader_name(path));
     struct platform_library *library =
         answer && path ? platform_library_open(path, &fault, &cause) : NULL;
 

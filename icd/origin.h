@@ -30,6 +30,9 @@ void origin_init(struct origin *origin, struct platform_library *library);
 /* Counts the image that holds `function` as part of the library. */
 void origin_adopt(struct origin *origin, api_fn function);
 
+/* Whether a path or soname is that of a loader, or of a renamed copy of one. */
+bool origin_is_loader_name(const char *path);
+
 /* Whether the library is itself an ICD loader. Runs none of its code. */
 bool origin_is_loader(const struct origin *origin);
 

@@ -101,7 +101,7 @@ static bool run_until_clean(const struct candidates *list, const char *loader,
                         ? platform_image_path(&self)
                         : NULL;
     char *helper = library ? probe_find_helper(library) : NULL;
-    const char **argv = calloc(FIXED_ARGUMENTS + list->count + 1, sizeof *argv);
+    const char **argv = heap_zeroed(FIXED_ARGUMENTS + list->count + 1, sizeof *argv);
     enum probe_step step = PROBE_NOT_STARTED;
 
     if (helper && argv) {
@@ -128,7 +128,7 @@ void probe_drivers(struct candidates *list, const char *loader, unsigned timeout
     if (!count)
         return;
 
-    struct verdict *verdicts = calloc(count, sizeof *verdicts);
+    struct verdict *verdicts = heap_zeroed(count, sizeof *verdicts);
     if (!verdicts) {
         report(REPORT_PROBE_IMPOSSIBLE, NULL, HELPER, "memory ran short");
         return;

@@ -15,6 +15,9 @@ enum {
 struct vendor vendor_pool[VENDOR_POOL_SIZE];
 static size_t pool_used;
 
+/* Kept reachable, for the sake of leak checkers. */
+static struct vendor *volatile refused;
+
 struct icd2_functions {
     api_icd2_address_fn address_of;
     api_icd2_set_data_fn set_data;
@@ -86,7 +89,7 @@ static char *query_text(const struct vendor *vendor, api_clGetPlatformInfo info,
     if (info(vendor->id, what, 0, NULL, &size) != CL_SUCCESS || size > LONGEST_INFO)
         return NULL;
 
-    char *text = calloc(size + 2, 1);
+    char *text = heap_zeroed(size + 2, 1);
     if (!text) {
         report(REPORT_NO_MEMORY, vendor->driver->source, "a platform's description", NULL);
     } else if (info(vendor->id, what, size + 1, text, NULL) != CL_SUCCESS) {
@@ -122,7 +125,7 @@ static void describe(struct vendor *vendor, api_clGetPlatformInfo info, bool ass
 static struct vendor *allocate(const struct vendor *draft)
 {
     bool pooled = draft->is_icd2 && pool_used < VENDOR_POOL_SIZE;
-    struct vendor *vendor = pooled ? &vendor_pool[pool_used++] : malloc(sizeof *vendor);
+    struct vendor *vendor = pooled ? &vendor_pool[pool_used++] : heap_get(sizeof *vendor);
 
     if (vendor)
         memcpy(vendor, draft, sizeof *vendor);
@@ -156,7 +159,12 @@ struct vendor *vendor_create(struct driver *driver, cl_platform_id id, bool stri
 
     describe(vendor, info, assume_icd);
     slots_judge(vendor, &driver->origin, icd2.address_of, info, strict);
-    return !icd2.set_data || hand_over(vendor, icd2.set_data) ? vendor : NULL;
+    if (!icd2.set_data || hand_over(vendor, icd2.set_data))
+        return vendor;
+    /* The driver may have kept the address all the same. */
+    vendor->next_admitted = refused;
+    refused = vendor;
+    return NULL;
 }
 
 static void add_devices(const struct vendor *vendor, cl_device_type type, cl_device_id **devices,
@@ -168,7 +176,7 @@ static void add_devices(const struct vendor *vendor, cl_device_type type, cl_dev
         !more || more > MOST_DEVICES)
         return;
 
-    cl_device_id *grown = realloc(*devices, ((size_t)known + more) * sizeof(cl_device_id));
+    cl_device_id *grown = heap_resize(*devices, ((size_t)known + more) * sizeof(cl_device_id));
     if (!grown) {
         report(REPORT_NO_MEMORY, vendor->driver->source, "a list of devices", NULL);
         return;

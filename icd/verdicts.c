@@ -22,12 +22,13 @@ void verdicts_locate(struct verdicts_cache *cache, const struct candidates *list
     char *folder = platform_privilege() == PLATFORM_ORDINARY ? platform_cache_folder() : NULL;
     uint64_t names = sizeof(void *),
              key = text_hash(timeout_ms, CLSHIM_VERSION, sizeof CLSHIM_VERSION);
+    struct platform_stamp_memo memo = {0};
     char buffer[32];
     struct text name = TEXT_IN(buffer);
 
     for (size_t i = 0; i < list->count; i++) {
         const char *library = list->items[i].library;
-        uint64_t stamp = platform_library_stamp(library);
+        uint64_t stamp = platform_library_stamp(library, &memo);
 
         names = text_hash(names, library, strlen(library) + 1);
         key = text_hash(key, &stamp, sizeof stamp);
@@ -35,6 +36,7 @@ void verdicts_locate(struct verdicts_cache *cache, const struct candidates *list
     text_add_format(&name, "/probe-%016llx", (unsigned long long)names);
     cache->path = folder ? text_join(folder, text_string(&name), "") : NULL;
     cache->key = key ^ names;
+    free(memo.data);
     free(folder);
 }
 
@@ -83,7 +85,7 @@ bool verdicts_load(const struct verdicts_cache *cache, struct verdict *verdicts,
 void verdicts_save(const struct verdicts_cache *cache, const struct verdict *verdicts, size_t count)
 {
     size_t capacity = 64 + count * sizeof verdicts->failure;
-    struct text text = {cache->path ? malloc(capacity + 1) : NULL, HASH_DIGITS, capacity};
+    struct text text = {cache->path ? heap_get(capacity + 1) : NULL, HASH_DIGITS, capacity};
     struct platform_cause cause;
     long long held = 0;
 

@@ -66,7 +66,7 @@ static struct view *make_view(const struct vendor *vendor, size_t platform, stru
 {
     cl_uint count;
     cl_device_id *ids = vendor_devices(vendor, &count);
-    struct view *view = calloc(1, sizeof *view + count * sizeof view->devices[0]);
+    struct view *view = heap_zeroed(1, sizeof *view + count * sizeof view->devices[0]);
 
     for (cl_uint i = 0; view && i < count; i++) {
         struct subject subject = {.platform = platform, .index = i};
@@ -136,7 +136,8 @@ static cl_context CL_API_CALL create_context_from_type(const cl_context_properti
 {
     const struct vendor *vendor = roster_find(route_key_properties(properties).handle);
     const struct view *view = vendor ? vendor->attachment : NULL;
-    cl_device_id *devices = view ? calloc((size_t)view->count + 1, sizeof(cl_device_id)) : NULL;
+    cl_device_id *devices =
+        view ? heap_zeroed((size_t)view->count + 1, sizeof(cl_device_id)) : NULL;
     cl_int status = view ? CL_OUT_OF_HOST_MEMORY : CL_INVALID_PLATFORM;
     cl_context context = NULL;
     cl_uint count = 0;

@@ -152,7 +152,7 @@ static void start_layer(const struct candidate *candidate, bool legacy)
     if (!speaks_our_version(candidate, info))
         return;
 
-    struct layer *layer = calloc(1, sizeof *layer);
+    struct layer *layer = heap_zeroed(1, sizeof *layer);
     char *name = text_copy(candidate->library), *source = text_copy(candidate->source);
     if (layer && name && source) {
         *layer = (struct layer){

@@ -23,6 +23,11 @@ static void print(const struct report *record)
     platform_errors_restore(errors);
 }
 
+static void report_shortage(void)
+{
+    report(REPORT_MEMORY_SHORT, NULL, NULL, NULL);
+}
+
 void log_start(const struct settings *settings)
 {
     enum report_level level = (enum report_level)settings->of[SETTING_LOG].number;
@@ -33,6 +38,7 @@ void log_start(const struct settings *settings)
     if (level == REPORT_ALWAYS)
         return;
     sink_open(&log_sink, &settings->of[SETTING_LOG_FILE]);
+    heap_watch(report_shortage);
 
     char *path =
         platform_image_at((const void *)log_start, &self) ? platform_image_path(&self) : NULL;

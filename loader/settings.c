@@ -236,10 +236,13 @@ void settings_read(struct settings *settings)
         free(value);
     }
     apply_peer_equivalents(settings);
+    settings->is_incomplete = heap_has_failed();
 }
 
 void settings_report(const struct settings *settings)
 {
+    if (settings->is_incomplete)
+        report(REPORT_SETTINGS_INCOMPLETE, NULL, NULL, NULL);
     for (size_t i = 0; i < settings->remark_count; i++) {
         const struct settings_remark *said = &settings->remarks[i];
 

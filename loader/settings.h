@@ -28,6 +28,7 @@ struct settings {
     struct setting of[SETTING_COUNT];
     struct settings_remark *remarks;
     size_t remark_count;
+    bool is_incomplete; /* memory ran short */
 };
 
 /* Says nothing, since the settings decide where messages go. */

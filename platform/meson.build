@@ -5,7 +5,8 @@ built_in = configuration_data()
 built_in.set_quoted('BUILT_IN_FOLDERS', folder_list.replace('\\', '/'))
 configure_file(output: 'built_in.h', configuration: built_in)
 
-platform_sources = files('built_in.c', 'cause.c', 'pe.c', 'stopwatch.c', 'text.c', 'unicode.c')
+platform_sources = files('built_in.c', 'cause.c', 'heap.c', 'pe.c', 'stopwatch.c', 'text.c',
+                         'unicode.c')
 if on_windows
   platform_sources += files(
     'windows/child.c', 'windows/store.c',

@@ -12,6 +12,7 @@ enum {
     EXPORT_DIRECTORY = 0,
     IMPORT_DIRECTORY = 1,
     LONGEST_NAME = 4096,
+    MOST_SECTIONS = 256,
 };
 
 /* A little-endian number, or 0 if it lies outside the file. */
@@ -57,6 +58,8 @@ const char *pe_open(struct pe *pe, const void *data, size_t size)
     pe->directory_count = number_at(pe, pe->directories - 4, 4);
     pe->sections = (size_t)optional + number_at(pe, header + 20, 2);
     pe->section_count = number_at(pe, header + 6, 2);
+    if (pe->section_count > MOST_SECTIONS)
+        return "it has more than 256 sections";
     return pe->sections <= size && sections_fit(pe) ? NULL : "the file is cut short";
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "compiler.h"
+#include "heap.h"
 #include "text.h"
 
 #include <stdbool.h>
@@ -40,8 +41,14 @@ enum platform_load_fault {
 struct platform_library *platform_library_open(const char *name, enum platform_load_fault *fault,
                                                struct platform_cause *cause);
 
+/* What one stamp has read for the next. It starts zeroed, and the caller frees `data`. */
+struct platform_stamp_memo {
+    char *data;
+    size_t size;
+};
+
 /* A number that changes when the file that `name` would open is replaced. Opens no library. */
-uint64_t platform_library_stamp(const char *name);
+uint64_t platform_library_stamp(const char *name, struct platform_stamp_memo *memo);
 
 /* Keeps this library loaded until the process ends. */
 void platform_stay_loaded(void);
@@ -160,11 +167,11 @@ struct platform_view {
 bool platform_output_allow_mapping(struct platform_output *output, const char *path);
 
 /* Excludes other processes, but not this one's threads. */
-void platform_output_lock(struct platform_output *output);
+bool platform_output_lock(struct platform_output *output);
 void platform_output_unlock(struct platform_output *output);
 
 /* With the lock held: where the last write ended, and the size of the file. 0 on failure. */
-uint64_t platform_output_position(struct platform_output *output);
+uint64_t platform_output_position(struct platform_output *output, struct platform_cause *cause);
 uint64_t platform_output_size(struct platform_output *output);
 bool platform_output_shorten(struct platform_output *output, uint64_t size);
 
@@ -195,7 +202,7 @@ bool platform_at_exit(void (*function)(void));
 void platform_at_unload(void (*function)(void));
 
 /* Around each fork, where there is such a thing. */
-void platform_at_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void));
+bool platform_at_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void));
 
 /* One pointer per thread. `on_exit` gets it when its thread ends, unless it is NULL. */
 bool platform_thread_data_start(void (*on_exit)(void *));

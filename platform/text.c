@@ -24,6 +24,13 @@ void text_add_format(struct text *text, const char *format, ...)
     va_end(args);
 }
 
+static void add_code(struct text *text, const char *prefix, uint32_t code, int digits)
+{
+    text_add(text, prefix);
+    while (digits--)
+        text_add_char(text, "0123456789abcdef"[code >> 4 * digits & 15]);
+}
+
 void text_add_escaped(struct text *text, const char *string)
 {
     for (size_t left = strlen(string); left;) {
@@ -33,7 +40,7 @@ void text_add_escaped(struct text *text, const char *string)
         if (size && !unicode_is_control(character)) {
             text_add_bytes(text, string, size);
         } else {
-            text_add_format(text, "\\x%02x", (unsigned char)*string);
+            add_code(text, "\\x", (unsigned char)*string, 2);
             size = 1;
         }
         string += size;
@@ -41,9 +48,30 @@ void text_add_escaped(struct text *text, const char *string)
     }
 }
 
+/* JSON cannot hold a stray byte, so there it becomes the four characters that text shows. */
+size_t text_add_quoted(struct text *text, const char *bytes, size_t size, bool is_json)
+{
+    static const char plain[] = "\n\t\r\"\\", escaped[] = "ntr\"\\";
+    const char *special = memchr(plain, *bytes, sizeof plain - 1);
+    uint32_t character;
+    size_t length = unicode_decode(bytes, size, &character);
+
+    if (special) {
+        text_add_bytes(text, (const char[]){'\\', escaped[special - plain]}, 2);
+    } else if (length && !unicode_is_control(character)) {
+        text_add_bytes(text, bytes, length);
+    } else if (length && is_json) {
+        add_code(text, "\\u", character, 4);
+    } else {
+        add_code(text, is_json ? "\\\\x" : "\\x", (unsigned char)*bytes, 2);
+        length = 1;
+    }
+    return length;
+}
+
 char *text_copy_bytes(const char *bytes, size_t count)
 {
-    char *copy = malloc(count + 1);
+    char *copy = heap_get(count + 1);
 
     if (copy) {
         memcpy(copy, bytes, count);
@@ -60,7 +88,7 @@ char *text_copy(const char *string)
 char *text_join(const char *first, const char *second, const char *third)
 {
     size_t size = strlen(first) + strlen(second) + strlen(third);
-    struct text text = {malloc(size + 1), 0, size};
+    struct text text = {heap_get(size + 1), 0, size};
 
     if (!text.data)
         return NULL;

@@ -58,6 +58,10 @@ void text_add_vformat(struct text *text, const char *format, va_list args) COMPI
 /* Writes control characters and invalid UTF-8 as \xNN. */
 void text_add_escaped(struct text *text, const char *string);
 
+/* Adds the first of `size` bytes' characters as it goes between quotes, in JSON or in the manner of
+ * C, in at most 6 bytes. Returns how many it took. */
+size_t text_add_quoted(struct text *text, const char *bytes, size_t size, bool is_json);
+
 /* These allocate their result, and return NULL when memory is short. */
 char *text_copy(const char *string);
 char *text_copy_bytes(const char *bytes, size_t count);

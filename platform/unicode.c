@@ -1,8 +1,7 @@
 #include "unicode.h"
 
+#include "heap.h"
 #include "text.h"
-
-#include <stdlib.h>
 
 enum {
     LAST_CHARACTER = 0x10FFFF,
@@ -82,7 +81,7 @@ static bool starts_in(const char *bytes, size_t size, struct encoding encoding)
 
 static char *convert(const char *bytes, size_t size, struct encoding encoding)
 {
-    struct text text = {malloc(2 * size + 1), 0, 2 * size};
+    struct text text = {heap_get(2 * size + 1), 0, 2 * size};
 
     if (!text.data)
         return NULL;

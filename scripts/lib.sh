@@ -6,6 +6,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build_packages=(gcc libc6-dev meson ninja-build python3 opencl-c-headers uthash-dev)
 # shellcheck disable=SC2034
 mingw_packages=(gcc-mingw-w64-x86-64-win32 gcc-mingw-w64-i686-win32 llvm)
+checked=(-Dtests=true -Dwerror=true)
+venv=$root/build/venv
 
 say() {
     printf '== %s\n' "$*" >&2
@@ -80,4 +82,20 @@ build() {
         echo "$meson $*" >"$folder/.setup"
     fi
     quietly ninja -C "$folder"
+}
+
+need_venv() {
+    local wanted=$root/tests/requirements.txt
+
+    ! cmp -s "$wanted" "$venv/requirements.txt" || return 0
+    say "Installing into build/venv with pip: $(xargs <"$wanted")"
+    rm -rf "$venv"
+    /usr/bin/python3 -m venv "$venv"
+    quietly "$venv/bin/pip" install -r "$wanted"
+    cp "$wanted" "$venv"
+}
+
+build_with_asan() {
+    CC=clang build asan "$venv/bin/meson" "${checked[@]}" -Doptimization=1 -Db_lundef=false \
+        -Db_sanitize=address,undefined -Dc_args=-fno-sanitize-recover=all -Dfuzzers=true
 }

@@ -64,4 +64,7 @@ else
              c_args: ['-fno-pic', '-fno-pie'], link_args: '-no-pie')
   shared_module('cut', 'mock/cut.c', dependencies: test_dep, link_with: config_lib, name_prefix: '')
   subdir('bench')
+  if get_option('fuzzers')
+    subdir('fuzz')
+  endif
 endif

@@ -12,7 +12,7 @@ struct site app_site(const char *folder)
 static const char *loader_needed_by(const struct binary *binary)
 {
     for (size_t i = 0; i < binary->needs.count; i++) {
-        if (binary_is_loader_name(binary->needs.items[i]))
+        if (origin_is_loader_name(binary->needs.items[i]))
             return binary->needs.items[i];
     }
     return NULL;
@@ -51,7 +51,7 @@ static bool is_renamed_loader(const char *name)
 {
     static const char usual[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-";
 
-    return binary_is_loader_name(name) && strchr(name, '-') && !name[strspn(name, usual)];
+    return origin_is_loader_name(name) && strchr(name, '-') && !name[strspn(name, usual)];
 }
 
 void app_add_loader(struct site *site)

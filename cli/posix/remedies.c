@@ -1,12 +1,7 @@
-/* Commands for the user to paste into a shell, and the device nodes that may need one. */
-#include "facts.h"
+/* Commands for the user to paste into a shell. */
 #include "system.h"
 
 #include <errno.h>
-#include <glob.h>
-#include <grp.h>
-#include <pwd.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 void system_start(void)
@@ -88,44 +83,4 @@ const char *system_command_displace(const char *path, const char *why, const str
     if (loader && (text_starts_with(why, "the dynamic linker") || strstr(why, "system's folders")))
         return system_command_install(NULL);
     return loader && !strpbrk(loader, " :") ? system_command_set("LD_PRELOAD", loader) : NULL;
-}
-
-static void check_node(const char *path)
-{
-    const struct passwd *user = getpwuid(geteuid());
-    struct stat status;
-
-    if (stat(path, &status) != 0 || !S_ISCHR(status.st_mode) || access(path, R_OK | W_OK) == 0)
-        return;
-
-    const struct group *group = getgrgid(status.st_gid);
-    struct finding finding = {true,
-                              "device_node",
-                              path,
-                              "this user may not open it, so drivers do not see the GPU",
-                              "Open it up; a udev rule makes that last",
-                              format("%schmod a+rw %s", sudo(), system_quote(path))};
-    if (user && group && status.st_gid != 0 && (status.st_mode & 060) == 060) {
-        finding.remedy = format("Join the group %s, and log in again", group->gr_name);
-        finding.command = format("%susermod -aG %s %s", sudo(), system_quote(group->gr_name),
-                                 system_quote(user->pw_name));
-    }
-    facts_find(finding);
-}
-
-void system_check_device_nodes(void)
-{
-    static const char *const patterns[] = {
-        "/dev/dri/renderD*", "/dev/kfd",   "/dev/nvidia[0-9]*", "/dev/nvidiactl",
-        "/dev/nvidia-uvm",   "/dev/mali*", "/dev/dxg"};
-
-    for (size_t i = 0; i < COUNT_OF(patterns); i++) {
-        glob_t nodes;
-
-        if (glob(patterns[i], 0, NULL, &nodes) != 0)
-            continue;
-        for (size_t k = 0; k < nodes.gl_pathc; k++)
-            check_node(nodes.gl_pathv[k]);
-        globfree(&nodes);
-    }
 }

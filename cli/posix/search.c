@@ -64,7 +64,7 @@ static void add_listed(struct places *places, const char *name)
 
     for (size_t i = 0; i < paths.count; i++)
         places_add(places, paths.items[i],
-                   binary_is_loader_name(name) ? linker_why("/", paths.items[i]) : "");
+                   origin_is_loader_name(name) ? linker_why("/", paths.items[i]) : "");
 }
 
 static void add_preloaded(struct places *places, const char *name)

@@ -122,7 +122,7 @@ static void tell_preloaded(const char *root)
         strings_split(linker_read(root, "etc/ld.so.preload", &(size_t){0}), " \t\r\n:");
 
     for (size_t i = 0; i < paths.count; i++) {
-        if (binary_is_loader_name(paths.items[i]))
+        if (origin_is_loader_name(paths.items[i]))
             say("%s still comes first, through /etc/ld.so.preload.", paths.items[i]);
     }
 }

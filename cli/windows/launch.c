@@ -13,7 +13,7 @@ static void warn_of_copy(void *context, const char *name)
     const char *path = format("%s\\%s", (const char *)context, name);
     struct binary copy;
 
-    if (binary_is_loader_name(name) && !binary_open(&copy, path) && !copy.is_clshim)
+    if (origin_is_loader_name(name) && !binary_open(&copy, path) && !copy.is_clshim)
         complain(0, "pyopencl asks for its own renamed loader. To use this one: %s",
                  system_command_displace(path, "", NULL));
 }
@@ -47,7 +47,7 @@ static void warn_if_it_cannot_win(const char *path, const char *loader)
     if (text_matches("python*.exe", text_file_name(path)))
         warn_of_wheels(path);
     for (size_t i = 0; i < program.needs.count; i++) {
-        if (text_matches("OpenCL-*.dll", program.needs.items[i]))
+        if (origin_is_loader_name(program.needs.items[i]) && strchr(program.needs.items[i], '-'))
             complain(0, "%s asks for %s, a renamed loader. Give its folder to clshim install --app",
                      path, program.needs.items[i]);
     }

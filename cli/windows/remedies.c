@@ -77,8 +77,3 @@ const char *system_command_displace(const char *path, const char *why, const str
         return system_command_install(folder_of(path));
     return system_command_install(user ? folder_of(user->path) : NULL);
 }
-
-/* Windows has no device nodes. */
-void system_check_device_nodes(void)
-{
-}

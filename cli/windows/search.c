@@ -85,7 +85,7 @@ bool system_provides(const char *name, const struct binary *user)
     if (text_matches("api-ms-*", name) || text_matches("ext-ms-*", name) ||
         (text_matches("python3*.dll", name) && text_matches("*.pyd", user->path)))
         return true;
-    return !binary_is_loader_name(name) &&
+    return !origin_is_loader_name(name) &&
            platform_file_kind(format("%s\\%s", folders_system(user->bits), name)) ==
                PLATFORM_FILE_REGULAR;
 }

@@ -119,6 +119,7 @@ static inline void start_record(struct trace_call *call)
         start_text(call);
         return;
     }
+    call->record.plan = &call->thread->plans[call->index % THREAD_PLANS];
     start_json(call);
     if (output_style.format == OUTPUT_JSON)
         add_kernel_name(call);

@@ -59,7 +59,7 @@ static bool remember(_Atomic(struct answer *) *list, struct extension_target tar
             return answer->target.function == target.function;
     }
 
-    struct answer *answer = malloc(sizeof *answer);
+    struct answer *answer = heap_get(sizeof *answer);
     if (!answer)
         return false;
     *answer = (struct answer){target, *list};

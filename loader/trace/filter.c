@@ -1,19 +1,26 @@
 #include "filter.h"
 
-#include "array.h"
 #include "call.h"
-#include "report.h"
+#include "choice.h"
 #include "roster.h"
 
-struct rule {
-    const char *glob;
-    bool excludes, is_for_drivers;
-};
+#define FOR_DRIVERS "driver:"
 
-static char *words;
-static struct rule *rules;
-static size_t rule_count;
+static struct choice rules;
 static bool only_errors;
+
+static bool is_errors(const struct choice_item *rule)
+{
+    return !rule->excludes && text_equal_any_case(rule->pattern, "errors");
+}
+
+/* The rule's glob, if it is one on drivers or on functions as asked; or else NULL. */
+static const char *glob_of(const struct choice_item *rule, bool for_drivers)
+{
+    if (is_errors(rule) || text_matches(FOR_DRIVERS "*", rule->pattern) != for_drivers)
+        return NULL;
+    return rule->pattern + (for_drivers ? strlen(FOR_DRIVERS) : 0);
+}
 
 static bool matches_a_function(const char *glob)
 {
@@ -24,31 +31,17 @@ static bool matches_a_function(const char *glob)
     return false;
 }
 
-static void add_rule(const char *item)
-{
-    struct rule rule = {.glob = item + (*item == '-'), .excludes = *item == '-'};
-    struct rule *grown = array_grow(rules, rule_count, sizeof rule);
-
-    rule.is_for_drivers = text_matches("driver:*", rule.glob);
-    if (rule.is_for_drivers)
-        rule.glob += strlen("driver:");
-    else if (!matches_a_function(rule.glob))
-        report(REPORT_FILTER_UNUSED, NULL, item, "function");
-    if (grown)
-        (rules = grown)[rule_count++] = rule;
-    else
-        report(REPORT_NO_MEMORY, "CLSHIM_TRACE_FILTER", item, NULL);
-}
-
 void filter_start(const char *text)
 {
-    char *rest = words = text ? text_copy(text) : NULL;
+    choice_free(&rules);
+    choice_parse(&rules, text);
+    only_errors = false;
+    for (size_t i = 0; i < rules.count; i++) {
+        const char *glob = glob_of(&rules.items[i], false);
 
-    for (const char *item; rest && (item = text_next_item(&rest));) {
-        if (text_equal_any_case(item, "errors"))
-            only_errors = true;
-        else
-            add_rule(item);
+        only_errors |= is_errors(&rules.items[i]);
+        if (glob && !matches_a_function(glob))
+            report(REPORT_FILTER_UNUSED, NULL, glob - rules.items[i].excludes, "function");
     }
 }
 
@@ -57,13 +50,14 @@ void filter_check_drivers(void)
     size_t count;
     struct vendor **vendors = roster_list(&count);
 
-    for (size_t i = 0; i < rule_count; i++) {
-        bool is_used = !rules[i].is_for_drivers || text_matches(rules[i].glob, "loader");
+    for (size_t i = 0; i < rules.count; i++) {
+        const char *glob = glob_of(&rules.items[i], true);
+        bool is_used = !glob || text_matches(glob, "loader");
 
         for (size_t k = 0; k < count && !is_used; k++)
-            is_used = text_matches(rules[i].glob, vendors[k]->driver->tag);
+            is_used = text_matches(glob, vendors[k]->driver->tag);
         if (!is_used)
-            report(REPORT_FILTER_UNUSED, NULL, rules[i].glob, "driver");
+            report(REPORT_FILTER_UNUSED, NULL, glob, "driver");
     }
 }
 
@@ -71,15 +65,14 @@ static bool shows(const char *name, bool is_driver)
 {
     bool is_named = false, others_are_named = false;
 
-    for (size_t i = 0; i < rule_count; i++) {
-        if (rules[i].is_for_drivers != is_driver)
-            continue;
+    for (size_t i = 0; i < rules.count; i++) {
+        const char *glob = glob_of(&rules.items[i], is_driver);
+        bool matches = glob && text_matches(glob, name);
 
-        bool matches = text_matches(rules[i].glob, name);
-        if (matches && rules[i].excludes)
+        if (matches && rules.items[i].excludes)
             return false;
         is_named |= matches;
-        others_are_named |= !rules[i].excludes;
+        others_are_named |= glob && !rules.items[i].excludes;
     }
     return is_named || !others_are_named;
 }

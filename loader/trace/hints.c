@@ -70,7 +70,7 @@ static void explain_build(const struct trace_call *call, cl_program program)
         VENDOR_CALL(call->vendor, clGetProgramBuildInfo)
         (program, devices[i], CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
 
-        char *log = size > 1 && size < LARGEST_LOG ? calloc(size + 1, 1) : NULL;
+        char *log = size > 1 && size < LARGEST_LOG ? heap_zeroed(size + 1, 1) : NULL;
         if (log &&
             ASK(call, clGetProgramBuildInfo, program, devices[i], CL_PROGRAM_BUILD_LOG, size, log))
             write_log(call, log);

@@ -1,27 +1,34 @@
 #include "json_steps.h"
 
-#include <stdatomic.h>
-#include <string.h>
+#include "compiler.h"
 
-static inline char innermost(const struct json_steps *state)
+#include <stdatomic.h>
+
+struct cursor {
+    size_t at;
+    json_ending ending;
+    unsigned ending_size;
+};
+
+static inline char innermost(const struct cursor *state)
 {
     return (char)(state->ending & 0xFF);
 }
 
-static inline void push(struct json_steps *state, int closer)
+static inline void push(struct cursor *state, int closer)
 {
     state->ending = state->ending << 8 | (unsigned char)closer;
     state->ending_size++;
 }
 
-static inline void pop(struct json_steps *state)
+static inline void pop(struct cursor *state)
 {
     state->ending >>= 8;
     state->ending_size--;
 }
 
 /* One character of a string with the rest of its escape or UTF-8 sequence, or the closing quote. */
-static inline void take_character(struct json_steps *state, const char *text)
+static inline void take_character(struct cursor *state, const char *text)
 {
     char first = text[state->at++];
 
@@ -34,7 +41,7 @@ static inline void take_character(struct json_steps *state, const char *text)
 }
 
 /* One token outside a string, with the comma or colon before it. */
-static inline void take_token(struct json_steps *state, const char *text)
+static inline void take_token(struct cursor *state, const char *text)
 {
     bool is_key = innermost(state) == '}';
     char first = text[state->at++];
@@ -62,48 +69,83 @@ static inline void take_token(struct json_steps *state, const char *text)
         state->at++;
 }
 
-/* Goes as far as fits in one step, together with the ending that it then needs. */
-static inline struct json_steps next_stop(struct json_steps state, const char *text, size_t length)
+static bool is_digit(char character)
 {
-    size_t limit = state.at + JSON_STEP;
-
-    while (state.at < length) {
-        struct json_steps next = state;
-
-        if (innermost(&state) == '"') {
-            while (state.at + state.ending_size < limit && text[state.at] > '"' &&
-                   text[state.at] < 0x7F && text[state.at] != '\\')
-                state.at++;
-            next = state;
-            take_character(&next, text);
-        } else {
-            take_token(&next, text);
-        }
-        if (next.at + next.ending_size > limit)
-            break;
-        state = next;
-    }
-    return state;
+    return character >= '0' && character <= '9';
 }
 
-void json_steps_copy(struct json_steps *steps, char *to, const char *from, size_t length)
+/* The high half of a byte tells a digit from anything that could stand in its place. */
+static void note_bytes(struct json_step *step, const char *text, size_t start, size_t end,
+                       bool in_string)
+{
+    for (size_t i = start; i < end; i++) {
+        bool is_letter = in_string && end == start + 1 && text[i] != '"';
+
+        step->is_letter[i] = (signed char)-is_letter;
+        step->mask[i] = (signed char)(is_letter ? 0 : is_digit(text[i]) ? -16 : -1);
+        step->shape[i] = (signed char)(text[i] & step->mask[i]);
+        step->is_text[i] = -1;
+    }
+}
+
+/* Goes as far as fits, together with the ending that is then needed. It also stops after a number,
+ * so that one with more digits than last time upsets no later step. */
+static COMPILER_NOINLINE void work_out(struct json_step *step, json_ending ending, const char *text,
+                                       size_t length)
+{
+    struct cursor state = {.ending = ending};
+
+    *step = (struct json_step){.before = ending};
+    for (; ending; ending >>= 8)
+        state.ending_size++;
+    while (state.at < length) {
+        struct cursor next = state;
+        bool in_string = innermost(&state) == '"';
+
+        if (in_string)
+            take_character(&next, text);
+        else if (state.at > 1 && is_digit(text[state.at - 1]) && is_digit(text[state.at - 2]) &&
+                 text[state.at] == ',')
+            break;
+        else
+            take_token(&next, text);
+        if (next.at + next.ending_size > JSON_STEP)
+            break;
+        note_bytes(step, text, state.at, next.at, in_string);
+        state = next;
+    }
+    step->size = (uint32_t)state.at;
+    step->after = ending = state.ending;
+    for (size_t i = state.at; i < JSON_STEP; i++, ending >>= 8)
+        step->ending[i] = (signed char)(ending ? ending & 0xFF : '\n');
+}
+
+static inline bool has_shape(const struct json_step *step, const block *text)
+{
+    block differences = ((*text & step->mask) ^ step->shape) |
+                        (((*text == '"') | (*text == '\\') | (*text < 0)) & step->is_letter);
+
+    return block_is_zero(&differences);
+}
+
+void json_steps_copy(struct json_steps *steps, struct json_plan *plan, char *to, const char *from,
+                     size_t length)
 {
     struct json_steps state = *steps;
+    size_t kept = plan ? JSON_STEPS_KEPT : 0;
+    struct json_step spare = {0};
 
-    while (state.at < length) {
-        size_t start = state.at;
-        char step[2 * JSON_STEP];
+    for (; state.at < length; state.count++) {
+        struct json_step *step = state.count < kept ? &plan->steps[state.count] : &spare;
+        const block *text = (const block *)(from + state.at);
 
-        state = next_stop(state, from, length);
-        memcpy(step, from + start, JSON_STEP);
-
-        char *end = step + (state.at - start);
-        memset(end, '\n', JSON_STEP);
-        for (uint64_t ending = state.ending; ending; ending >>= 8)
-            *end++ = (char)(ending & 0xFF);
+        if ((size_t)step->size - 1 >= length - state.at || step->before != state.ending ||
+            !has_shape(step, text))
+            work_out(step, state.ending, from + state.at, length - state.at);
+        *(volatile block *)(to + state.at) = (*text & step->is_text) | step->ending;
         atomic_signal_fence(memory_order_seq_cst);
-        memcpy(to + start, step, JSON_STEP);
-        atomic_signal_fence(memory_order_seq_cst);
+        state.at += step->size;
+        state.ending = step->after;
     }
     *steps = state;
 }

@@ -5,21 +5,41 @@
  * strings and brackets that are open. The next step overwrites that ending. */
 #pragma once
 
-#include <stdbool.h>
+#include "block.h"
+
 #include <stddef.h>
-#include <stdint.h>
 
 enum {
-    JSON_STEP = 16
+    JSON_STEP = BLOCK_SIZE,
+    JSON_STEPS_KEPT = 48,
 };
 
-/* Zeroed at the start of a record, which may nest four deep. */
+/* The characters that would close a text, the first in the low byte. A record may nest four deep.
+ */
+typedef uint64_t json_ending;
+
+/* A step that was worked out for one text, and serves any with the same shape there. */
+struct json_step {
+    block shape, mask; /* the bits that must be the same */
+    block is_letter;   /* where any plain character of a string will do */
+    block is_text, ending;
+    uint32_t size; /* 0 in one that is not in use */
+    json_ending before, after;
+};
+
+/* A function's records mostly differ in their digits and names alone. A zeroed plan is empty. */
+struct json_plan {
+    struct json_step steps[JSON_STEPS_KEPT];
+};
+
+/* Zeroed at the start of a record. */
 struct json_steps {
-    size_t at;
-    uint64_t ending; /* the characters that would close the text here, the first in the low byte */
-    unsigned ending_size;
+    size_t at, count;
+    json_ending ending;
 };
 
 /* Copies on up to `length`, which is the end of the text or follows a value or an opening bracket.
- * Both `from` and `to` need JSON_STEP bytes beyond it; in `to` those become newlines. */
-void json_steps_copy(struct json_steps *steps, char *to, const char *from, size_t length);
+ * Both `from` and `to` need JSON_STEP bytes beyond it; in `to` those become newlines. `plan` may be
+ * NULL. */
+void json_steps_copy(struct json_steps *steps, struct json_plan *plan, char *to, const char *from,
+                     size_t length);

@@ -108,7 +108,7 @@ static struct trace_object *record_for(const void *handle)
 
     if (object)
         return object;
-    if (!spare.first && (object = calloc(1, sizeof *object)))
+    if (!spare.first && (object = heap_zeroed(1, sizeof *object)))
         move_to(&spare, object);
     object = spare.first;
     if (!object || !map_put(&by_handle, handle, object))

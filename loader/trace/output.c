@@ -38,6 +38,13 @@ static bool open_destination(void)
     return true;
 }
 
+bool output_is_json(const struct settings *settings)
+{
+    long format = settings->of[SETTING_TRACE_FORMAT].number;
+
+    return format == OUTPUT_JSON || format == OUTPUT_CHROME;
+}
+
 bool output_start(const struct settings *settings, void (*write_header)(struct trace_thread *))
 {
     const struct setting *destination = &settings->of[SETTING_TRACE];
@@ -59,7 +66,7 @@ bool output_start(const struct settings *settings, void (*write_header)(struct t
                          !(terminal && strcmp(terminal, "dumb") == 0);
     output_style = (struct output_style){
         .format = format,
-        .is_json = format == OUTPUT_JSON || format == OUTPUT_CHROME,
+        .is_json = output_is_json(settings),
         .has_colour = output.is_terminal && !settings->of[SETTING_NO_COLOR].text,
     };
     return true;
@@ -142,9 +149,9 @@ static COMPILER_NOINLINE void begin_on_stream(struct record *record, size_t brie
     struct text text = TEXT_IN(line);
 
     if (record->is_json) {
-        json_steps_copy(&steps, line, record->data, record_length(record));
+        json_steps_copy(&steps, NULL, line, record->data, record_length(record));
         memcpy(line, OUTPUT_BEGIN, sizeof OUTPUT_BEGIN - 1);
-        text.length = record_length(record) + steps.ending_size + 1;
+        text.length = (size_t)((char *)memchr(line, '\n', sizeof line) - line) + 1;
     } else if (output.is_terminal) {
         text_add(&text, ERASE_LINE);
         text_add_bytes(&text, record->data, brief);
@@ -174,7 +181,7 @@ void output_begin(struct trace_thread *thread, struct output_entry *entry, struc
     entry->length = length;
     if (record->is_json) {
         entry->steps = (struct json_steps){0};
-        json_steps_copy(&entry->steps, thread->window.at, record->data, length);
+        json_steps_copy(&entry->steps, record->plan, thread->window.at, record->data, length);
     } else {
         memset(record->at + sizeof UNFINISHED - 1, '\n', SLACK);
         memcpy(record->at, UNFINISHED, sizeof UNFINISHED - 1);
@@ -198,12 +205,16 @@ static COMPILER_NOINLINE void write_to_stream(struct record *record)
 static COMPILER_NOINLINE void close_window(struct window *window)
 {
     int cancel = platform_cancel_defer();
+    struct platform_cause cause;
+    bool is_whole = true;
 
     if (lock_take_at_exit(&output.lock)) {
-        window_close(window, output.sink.output, &output.frame);
+        is_whole = window_close(window, output.sink.output, &output.frame, &cause);
         lock_drop(&output.lock);
     }
     platform_cancel_allow(cancel);
+    if (!is_whole)
+        sink_fail(&output.sink, cause.text);
 }
 
 void output_write(struct trace_thread *thread, struct output_entry *entry, struct record *record)
@@ -233,7 +244,7 @@ void output_write(struct trace_thread *thread, struct output_entry *entry, struc
         return;
     }
     if (record->is_json) {
-        json_steps_copy(&entry->steps, window->at, record->data, length - 1);
+        json_steps_copy(&entry->steps, record->plan, window->at, record->data, length - 1);
     } else {
         memset(record->at, '\n', SLACK);
         copy_text(window->at + entry->length, record->data + entry->length, length - entry->length);
@@ -243,8 +254,7 @@ void output_write(struct trace_thread *thread, struct output_entry *entry, struc
         close_window(window);
 }
 
-/* A thread that is in a call keeps
- * its window, and closes it if the call returns. */
+/* A thread that is in a call keeps its window, and closes it if the call returns. */
 void output_finish(void)
 {
     if (output.must_reopen || !output.sink.output)

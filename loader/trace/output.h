@@ -33,6 +33,8 @@ struct output_entry {
     struct json_steps steps;
 };
 
+bool output_is_json(const struct settings *settings);
+
 /* `write_header` is called for each file that a forked child starts for itself. */
 bool output_start(const struct settings *settings, void (*write_header)(struct trace_thread *));
 

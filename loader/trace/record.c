@@ -1,6 +1,6 @@
 #include "record.h"
 
-#include "unicode.h"
+#include "text.h"
 
 static const char hex_digits[] = "0123456789abcdef";
 
@@ -89,31 +89,12 @@ void record_key(struct record *record, const char *name)
     record_add_padded(record, record->is_json ? ":" : "=", 1, 1);
 }
 
-static void add_code(struct record *record, const char *prefix, uint32_t code, int digits)
-{
-    record_add(record, prefix);
-    while (digits--)
-        *record->at++ = hex_digits[code >> 4 * digits & 15];
-}
-
-/* JSON cannot hold a stray byte, so there it becomes the four characters that text shows. */
 static size_t add_character(struct record *record, const char *bytes, size_t size)
 {
-    static const char plain[] = "\n\t\r\"\\", escaped[] = "ntr\"\\";
-    const char *special = *bytes ? strchr(plain, *bytes) : NULL;
-    uint32_t character;
-    size_t length = unicode_decode(bytes, size, &character);
+    struct text text = {record->at, 0, RECORD_CAPACITY - RECORD_FULL - 1};
+    size_t length = text_add_quoted(&text, bytes, size, record->is_json);
 
-    if (special) {
-        record_add_padded(record, (const char[]){'\\', escaped[special - plain]}, 2, 2);
-    } else if (length && !unicode_is_control(character)) {
-        record_add_padded(record, bytes, length, length);
-    } else if (length && record->is_json) {
-        add_code(record, "\\u", character, 4);
-    } else {
-        add_code(record, record->is_json ? "\\\\x" : "\\x", (unsigned char)*bytes, 2);
-        length = 1;
-    }
+    record->at += text.length;
     return length;
 }
 

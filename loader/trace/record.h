@@ -17,6 +17,7 @@ enum {
 struct record {
     char *at;
     bool is_json;
+    struct json_plan *plan; /* that of earlier records like this one, or NULL */
     char data[RECORD_CAPACITY];
 };
 
@@ -24,6 +25,7 @@ static inline void record_start(struct record *record, bool is_json)
 {
     record->at = record->data;
     record->is_json = is_json;
+    record->plan = NULL;
 }
 
 static inline size_t record_length(const struct record *record)

@@ -44,7 +44,7 @@ void sources_start(void)
 
 struct trace_source *sources_create(struct driver *driver)
 {
-    struct trace_source *source = calloc(1, sizeof *source);
+    struct trace_source *source = heap_zeroed(1, sizeof *source);
     void *earlier = NULL;
 
     if (!source)

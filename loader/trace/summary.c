@@ -23,7 +23,7 @@ struct leaks {
 
 struct summary_row *summary_create_rows(void)
 {
-    return calloc(TRACE_FUNCTION_COUNT, sizeof(struct summary_row));
+    return heap_zeroed(TRACE_FUNCTION_COUNT, sizeof(struct summary_row));
 }
 
 void summary_count(const struct trace_call *call)

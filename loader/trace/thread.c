@@ -1,8 +1,9 @@
 #include "thread.h"
 
-#include <stdlib.h>
+#include "report.h"
 
 static _Atomic(struct trace_thread *) first;
+static size_t plans_size;
 
 static void identify(struct trace_thread *thread)
 {
@@ -28,8 +29,9 @@ static void detach(void *data)
     thread->is_taken = false;
 }
 
-bool threads_start(void)
+bool threads_start(bool has_plans)
 {
+    plans_size = has_plans ? THREAD_PLANS * sizeof(struct json_plan) : 0;
     return platform_thread_data_start(detach);
 }
 
@@ -45,7 +47,7 @@ struct trace_thread *thread_attach(void)
     while (thread && atomic_exchange(&thread->is_taken, true))
         thread = thread->next;
     if (!thread) {
-        thread = calloc(1, sizeof *thread);
+        thread = heap_zeroed(1, sizeof *thread + plans_size);
         if (!thread)
             return NULL;
         thread->is_taken = true;
@@ -57,6 +59,7 @@ struct trace_thread *thread_attach(void)
     if (platform_thread_data_set(thread))
         return thread;
     detach(thread);
+    report(REPORT_NO_MEMORY, NULL, "a call's record", NULL);
     return NULL;
 }
 

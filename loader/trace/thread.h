@@ -1,9 +1,14 @@
 /* What the trace keeps for each thread. A record outlives its thread, and serves a later one. */
 #pragma once
 
+#include "json_steps.h"
 #include "objects.h"
 #include "stopwatch.h"
 #include "window.h"
+
+enum {
+    THREAD_PLANS = 16
+};
 
 struct trace_thread {
     /* Held by the thread from the start of a call to its end, and by whoever closes the window. */
@@ -21,9 +26,10 @@ struct trace_thread {
     struct stopwatch watch;
     struct window window;
     struct object_cache cache;
+    struct json_plan plans[]; /* THREAD_PLANS of them, where the format is JSON */
 };
 
-bool threads_start(void);
+bool threads_start(bool has_plans);
 struct trace_thread *thread_attach(void);
 
 /* The calling thread's record, or NULL if memory is short. Pair it with thread_leave. */

@@ -161,7 +161,7 @@ static void note_event(const struct trace_call *call, cl_event event)
 
     const struct object_name *name = objects_find(&call->thread->cache, queue);
     struct timeline_command *command =
-        name && properties & CL_QUEUE_PROFILING_ENABLE ? malloc(sizeof *command) : NULL;
+        name && properties & CL_QUEUE_PROFILING_ENABLE ? heap_get(sizeof *command) : NULL;
     if (!command)
         return;
     *command =

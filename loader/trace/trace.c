@@ -56,8 +56,13 @@ const struct api_table *trace_start(const struct settings *settings)
 {
     if (!settings->of[SETTING_TRACE].number)
         return &route_table;
-    if (!threads_start()) {
+    if (!threads_start(output_is_json(settings))) {
         report(REPORT_OUTPUT_FAILED, NULL, "the trace", "no thread-local storage is left");
+        return &route_table;
+    }
+    /* Without this, a child would write over its parent's records. */
+    if (!platform_at_fork(objects_before_fork, objects_after_fork, after_fork_in_child)) {
+        report(REPORT_OUTPUT_FAILED, NULL, "the trace", "memory ran short");
         return &route_table;
     }
     if (!output_start(settings, header_write))
@@ -66,7 +71,6 @@ const struct api_table *trace_start(const struct settings *settings)
     filter_start(settings->of[SETTING_TRACE_FILTER].text);
     sources_start();
     choose_functions();
-    platform_at_fork(objects_before_fork, objects_after_fork, after_fork_in_child);
     platform_at_unload(finish);
     is_on = true;
     return &table;

@@ -2,7 +2,7 @@
 
 #include "cause.h"
 
-#include <stdlib.h>
+#include <stdatomic.h>
 
 enum {
     SMALLEST = 4096,
@@ -22,35 +22,41 @@ static void blank_the_rest(struct window *window)
         memset(window->at - 1, ' ', (size_t)(window->end - window->at));
 }
 
-/* Returns the offset at which the appended bytes end, or 0. */
+/* The last `size` newlines of a buffer that ends in the tail. It is filled from its end, only as
+ * far as it is used, and is whole at every instant in case of a fork. */
+static const char *newlines_before(const char *tail, size_t size)
+{
+    static char *buffer;
+    static size_t filled;
+    const size_t room = (size_t)2 * LARGEST;
+
+    if (!buffer && !(buffer = heap_get(room + strlen(tail) + 1)))
+        return NULL;
+    if (filled < size) {
+        memcpy(buffer + room, tail, strlen(tail) + 1);
+        memset(buffer + room - size, '\n', size - filled);
+        atomic_signal_fence(memory_order_release);
+        filled = size;
+    }
+    return buffer + room - size;
+}
+
+/* Returns the offset at which the appended newlines end, or 0. */
 static uint64_t append_newlines(struct platform_output *output, size_t size, const char *tail,
                                 struct platform_cause *cause)
 {
-    static char *newlines;
+    const char *newlines = newlines_before(tail, size);
     size_t tail_size = strlen(tail);
 
-    if (!newlines) {
-        newlines = malloc((size_t)2 * LARGEST);
-        if (!newlines)
-            return cause_set(cause, "memory ran short");
-    }
-
-    /* Filled only as far as it is used, so that a short trace touches few pages. */
-    static size_t filled;
-    if (filled < size + tail_size) {
-        memset(newlines + filled, '\n', size + tail_size - filled);
-        filled = size + tail_size;
-    }
-    for (size_t i = 0; i < tail_size; i++)
-        newlines[size + i] = tail[i];
-
-    bool done = platform_output_write(output, newlines, size + tail_size, cause);
-    memset(newlines + size, '\n', tail_size);
-    if (!done)
+    if (!newlines)
+        return cause_set(cause, "memory ran short");
+    if (!platform_output_write(output, newlines, size + tail_size, cause))
         return 0;
 
-    uint64_t end = platform_output_position(output);
-    return end >= size + tail_size ? end - tail_size : cause_set(cause, "it is not a plain file");
+    cause_set(cause, "it is not a plain file");
+
+    uint64_t end = platform_output_position(output, cause);
+    return end >= size + tail_size ? end - tail_size : 0;
 }
 
 static void start_stretch(struct window *window, const struct window_frame *frame, size_t before)
@@ -112,23 +118,25 @@ bool window_advance(struct window *window, struct platform_output *output,
     return done;
 }
 
-void window_close(struct window *window, struct platform_output *output,
-                  const struct window_frame *frame)
+bool window_close(struct window *window, struct platform_output *output,
+                  const struct window_frame *frame, struct platform_cause *cause)
 {
     uint64_t end = window->end_offset, used = end - (uint64_t)(window->end - window->at);
-    struct platform_cause cause;
     char ending[16];
     struct text text = TEXT_IN(ending);
 
     if (!window->at)
-        return;
+        return true;
     blank_the_rest(window);
     window_forget(window);
     text_add_format(&text, "\n%s", frame->tail);
 
-    platform_output_lock(output);
-    if (platform_output_size(output) == end + strlen(frame->tail) &&
-        platform_output_shorten(output, used - 1))
-        platform_output_write(output, ending, text.length, &cause);
+    /* Without the lock, this could cut off what another process has just appended. */
+    bool is_shortened = platform_output_lock(output) &&
+                        platform_output_size(output) == end + strlen(frame->tail) &&
+                        platform_output_shorten(output, used - 1);
+    bool is_whole = !is_shortened || platform_output_write(output, ending, text.length, cause);
+
     platform_output_unlock(output);
+    return is_whole;
 }

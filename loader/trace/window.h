@@ -26,8 +26,8 @@ bool window_advance(struct window *window, struct platform_output *output,
 
 /* Gives the unused part back if it ends the file, and otherwise makes it blanks on the last line.
  */
-void window_close(struct window *window, struct platform_output *output,
-                  const struct window_frame *frame);
+bool window_close(struct window *window, struct platform_output *output,
+                  const struct window_frame *frame, struct platform_cause *cause);
 
 /* For a forked child: lets go of the parent's stretch without touching it. */
 void window_forget(struct window *window);

@@ -103,7 +103,7 @@ static _Noreturn void run_keeper(const char *const *argv, int output, int status
 
 struct platform_child *platform_child_start(const char *const *argv, struct platform_cause *cause)
 {
-    struct platform_child *child = malloc(sizeof *child);
+    struct platform_child *child = heap_get(sizeof *child);
     int output[2] = {-1, -1}, status[2] = {-1, -1};
     pid_t keeper = -1;
     sigset_t all, before;

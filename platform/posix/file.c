@@ -27,8 +27,10 @@ enum platform_file_kind platform_file_kind(const char *path)
 {
     struct stat status;
 
+    /* After a fault, the file may well be there, and reading it gives the reason. */
     if (stat(path, &status) != 0)
-        return PLATFORM_FILE_MISSING;
+        return errno == EIO || errno == ENOMEM || errno == ESTALE ? PLATFORM_FILE_OTHER
+                                                                  : PLATFORM_FILE_MISSING;
     if (S_ISREG(status.st_mode))
         return PLATFORM_FILE_REGULAR;
     return S_ISDIR(status.st_mode) ? PLATFORM_FILE_FOLDER : PLATFORM_FILE_OTHER;
@@ -83,7 +85,7 @@ char *platform_file_read(const char *path, size_t limit, size_t *size, struct pl
         return NULL;
     *size = (size_t)status.st_size;
 
-    char *data = malloc(*size + 1);
+    char *data = heap_get(*size + 1);
     if (!data) {
         cause_set_system(cause, ENOMEM);
     } else if (!read_all(path, data, size, cause)) {

@@ -51,9 +51,9 @@ bool platform_output_allow_mapping(struct platform_output *output, const char *p
     return true;
 }
 
-void platform_output_lock(struct platform_output *output)
+bool platform_output_lock(struct platform_output *output)
 {
-    set_lock(output, F_WRLCK);
+    return set_lock(output, F_WRLCK);
 }
 
 void platform_output_unlock(struct platform_output *output)
@@ -61,11 +61,11 @@ void platform_output_unlock(struct platform_output *output)
     set_lock(output, F_UNLCK);
 }
 
-uint64_t platform_output_position(struct platform_output *output)
+uint64_t platform_output_position(struct platform_output *output, struct platform_cause *cause)
 {
     off_t position = lseek(output->file, 0, SEEK_CUR);
 
-    return position > 0 ? (uint64_t)position : 0;
+    return position >= 0 ? (uint64_t)position : cause_set_system(cause, errno);
 }
 
 uint64_t platform_output_size(struct platform_output *output)

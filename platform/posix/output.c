@@ -92,7 +92,7 @@ struct platform_output *platform_output_open(const char *path, struct platform_c
     if (file < 0)
         return NULL;
     if (is_ours_to_write(file, &status, cause)) {
-        output = malloc(sizeof *output);
+        output = heap_get(sizeof *output);
         if (!output)
             cause_set_system(cause, ENOMEM);
     }
@@ -157,8 +157,10 @@ static int write_without_signals(int file, const char *data, size_t size)
 bool platform_output_write(struct platform_output *output, const char *data, size_t size,
                            struct platform_cause *cause)
 {
+    errno = EBADF;
     if (!output_is_still_open(output))
-        return cause_set(cause, "the program closed it");
+        return errno == EBADF ? cause_set(cause, "the program closed it")
+                              : cause_set_system(cause, errno);
 
     int cancel = platform_cancel_defer();
     int error = write_without_signals(output->file, data, size);

@@ -45,9 +45,9 @@ __attribute__((destructor)) static void run_unload_function(void)
         unload_function();
 }
 
-void platform_at_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void))
+bool platform_at_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void))
 {
-    pthread_atfork(before, in_parent, in_child);
+    return pthread_atfork(before, in_parent, in_child) == 0;
 }
 
 static pthread_key_t data_key;

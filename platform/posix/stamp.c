@@ -38,12 +38,15 @@ static uint64_t add_folders(uint64_t stamp, const char *folders, const char *nam
 }
 
 /* In every format of the cache, each path is a string of its own. */
-static uint64_t add_cached(uint64_t stamp, const char *name)
+static uint64_t add_cached(uint64_t stamp, const char *name, struct platform_stamp_memo *memo)
 {
     struct platform_cause cause;
-    size_t size, length = strlen(name) + 1;
-    char *cache = platform_file_read(LINKER_CACHE, LARGEST_CACHE, &size, &cause);
 
+    if (!memo->data)
+        memo->data = platform_file_read(LINKER_CACHE, LARGEST_CACHE, &memo->size, &cause);
+
+    size_t size = memo->size, length = strlen(name) + 1;
+    char *cache = memo->data;
     for (char *at = cache; at && (at = memmem(at, size - (size_t)(at - cache), name, length));
          at += length) {
         const char *start = at;
@@ -53,13 +56,12 @@ static uint64_t add_cached(uint64_t stamp, const char *name)
         if (start < at && at[-1] == '/')
             stamp = add_file(stamp, start);
     }
-    free(cache);
     return stamp;
 }
 
 /* A bare name counts every file that the dynamic linker might choose. The linker's cache counts
  * too: it changes when a package updates one of the driver's dependencies. */
-uint64_t platform_library_stamp(const char *name)
+uint64_t platform_library_stamp(const char *name, struct platform_stamp_memo *memo)
 {
     uint64_t stamp = add_file(0, LINKER_CACHE);
 
@@ -67,5 +69,5 @@ uint64_t platform_library_stamp(const char *name)
         return add_file(stamp, name);
     stamp = add_folders(stamp, getenv("LD_LIBRARY_PATH"), name);
     stamp = add_folders(stamp, "/lib:/usr/lib:/usr/local/lib:/lib64:/usr/lib64", name);
-    return add_cached(stamp, name);
+    return add_cached(stamp, name, memo);
 }

@@ -31,7 +31,7 @@ static void add_argument(struct text *command, const char *argument)
 
 wchar_t *wide_command_line(const char *const *argv)
 {
-    struct text command = {malloc(LONGEST_COMMAND + 1), 0, LONGEST_COMMAND};
+    struct text command = {heap_get(LONGEST_COMMAND + 1), 0, LONGEST_COMMAND};
 
     if (!command.data)
         return NULL;
@@ -52,7 +52,7 @@ static bool create(const char *const *argv, HANDLE output, PROCESS_INFORMATION *
     SIZE_T size = 0;
 
     InitializeProcThreadAttributeList(NULL, 1, 0, &size);
-    startup.lpAttributeList = malloc(size);
+    startup.lpAttributeList = heap_get(size);
 
     bool has_list = startup.lpAttributeList &&
                     InitializeProcThreadAttributeList(startup.lpAttributeList, 1, 0, &size);
@@ -90,7 +90,7 @@ static HANDLE put_in_job(HANDLE process)
 
 struct platform_child *platform_child_start(const char *const *argv, struct platform_cause *cause)
 {
-    struct platform_child *child = malloc(sizeof *child);
+    struct platform_child *child = heap_get(sizeof *child);
     PROCESS_INFORMATION process;
     HANDLE ours = NULL, theirs = NULL;
     bool done = child && CreatePipe(&ours, &theirs, NULL, 0) &&

@@ -117,7 +117,7 @@ static char *read_all(HANDLE file, size_t limit, size_t *size, struct platform_c
         return NULL;
     }
 
-    char *data = malloc((size_t)length.QuadPart + 1);
+    char *data = heap_get((size_t)length.QuadPart + 1);
     if (data && ReadFile(file, data, length.LowPart, &count, NULL)) {
         *size = count;
         return data;

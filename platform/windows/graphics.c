@@ -52,7 +52,7 @@ static const char place[] = "the graphics kernel";
 static struct registry_query *ask(kernel_fn query, UINT adapter, ULONG type, ULONG room)
 {
     UINT size = (UINT)sizeof(struct registry_query) + room;
-    struct registry_query *request = calloc(size + 2 * sizeof(WCHAR), 1);
+    struct registry_query *request = heap_zeroed(size + 2 * sizeof(WCHAR), 1);
 
     if (!request)
         return NULL;
@@ -100,7 +100,7 @@ void graphics_list_drivers(struct sources *sources)
     sources_searching(sources, place);
     if (list(&adapters) < 0 || !adapters.count || adapters.count > MOST_ADAPTERS)
         return;
-    adapters.items = calloc(adapters.count, sizeof *adapters.items);
+    adapters.items = heap_zeroed(adapters.count, sizeof *adapters.items);
     if (!adapters.items || list(&adapters) < 0) {
         sources_skip(sources, PLATFORM_UNUSABLE, place, "its adapters", "they could not be listed");
         adapters.count = 0;

@@ -136,12 +136,13 @@ struct platform_library *platform_library_open(const char *name, enum platform_l
     return (struct platform_library *)module;
 }
 
-uint64_t platform_library_stamp(const char *name)
+uint64_t platform_library_stamp(const char *name, struct platform_stamp_memo *memo)
 {
     wchar_t *wide = name_with_suffix(name), *path = wide ? locate(wide) : NULL;
     WIN32_FILE_ATTRIBUTE_DATA file;
     uint64_t stamp = 0;
 
+    (void)memo;
     if (path && GetFileAttributesExW(path, GetFileExInfoStandard, &file)) {
         file.ftLastAccessTime = (FILETIME){0, 0};
         stamp = text_hash(text_hash(0, path, wcslen(path) * sizeof *path), &file, sizeof file);

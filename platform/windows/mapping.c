@@ -26,11 +26,11 @@ bool platform_output_allow_mapping(struct platform_output *output, const char *p
     return true;
 }
 
-void platform_output_lock(struct platform_output *output)
+bool platform_output_lock(struct platform_output *output)
 {
     OVERLAPPED range = lock_range();
 
-    LockFileEx(output->file, LOCKFILE_EXCLUSIVE_LOCK, 0, 1, 0, &range);
+    return LockFileEx(output->file, LOCKFILE_EXCLUSIVE_LOCK, 0, 1, 0, &range);
 }
 
 void platform_output_unlock(struct platform_output *output)
@@ -40,13 +40,13 @@ void platform_output_unlock(struct platform_output *output)
     UnlockFileEx(output->file, 0, 1, 0, &range);
 }
 
-uint64_t platform_output_position(struct platform_output *output)
+uint64_t platform_output_position(struct platform_output *output, struct platform_cause *cause)
 {
     LARGE_INTEGER position;
 
     return SetFilePointerEx(output->file, (LARGE_INTEGER){.QuadPart = 0}, &position, FILE_CURRENT)
                ? (uint64_t)position.QuadPart
-               : 0;
+               : cause_set_system(cause, (long)GetLastError());
 }
 
 uint64_t platform_output_size(struct platform_output *output)

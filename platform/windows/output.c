@@ -89,7 +89,7 @@ static HANDLE open_own(const wchar_t *path, DWORD flags, struct platform_cause *
 
 struct platform_output *platform_output_open(const char *path, struct platform_cause *cause)
 {
-    struct platform_output *output = malloc(sizeof *output);
+    struct platform_output *output = heap_get(sizeof *output);
     wchar_t *wide = wide_path(path);
     BY_HANDLE_FILE_INFORMATION information;
     HANDLE file = NULL;
@@ -116,7 +116,7 @@ struct platform_output *platform_output_open(const char *path, struct platform_c
 /* A console would show UTF-8 in its own code page. */
 static bool write_console(HANDLE console, const char *data, size_t size)
 {
-    wchar_t *wide = calloc(size + 1, sizeof *wide);
+    wchar_t *wide = heap_zeroed(size + 1, sizeof *wide);
     int length = wide ? MultiByteToWideChar(CP_UTF8, 0, data, (int)size, wide, (int)size) : 0;
     DWORD written;
     bool done = length && WriteConsoleW(console, wide, (DWORD)length, &written, NULL);

@@ -22,7 +22,7 @@ static bool add_package(struct sources *sources, path_fn get_path, const wchar_t
     if (get_path(package, &length, NULL) != ERROR_INSUFFICIENT_BUFFER)
         return false;
 
-    wchar_t *folder = calloc((size_t)length + 1, sizeof *folder), *path = NULL;
+    wchar_t *folder = heap_zeroed((size_t)length + 1, sizeof *folder), *path = NULL;
     if (folder && get_path(package, &length, folder) == ERROR_SUCCESS)
         path = wide_join(folder, L"\\", DRIVER_IN_PACKAGE);
 
@@ -47,8 +47,8 @@ void package_list_drivers(struct sources *sources)
     if (list(family, &count, NULL, &length, NULL) != ERROR_INSUFFICIENT_BUFFER)
         return;
 
-    wchar_t **packages = calloc((size_t)count + 1, sizeof *packages);
-    wchar_t *names = calloc((size_t)length + 1, sizeof *names);
+    wchar_t **packages = heap_zeroed((size_t)count + 1, sizeof *packages);
+    wchar_t *names = heap_zeroed((size_t)length + 1, sizeof *names);
     bool found = false;
 
     /* A family may also hold packages of resources, or for another processor. */

@@ -78,9 +78,10 @@ void platform_at_unload(void (*function)(void))
     (void)atexit(run_unload_function);
 }
 
-void platform_at_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void))
+bool platform_at_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void))
 {
     (void)before, (void)in_parent, (void)in_child;
+    return true;
 }
 
 static DWORD data_index;

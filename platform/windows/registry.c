@@ -11,7 +11,7 @@ LONG registry_get(HKEY key, const wchar_t *name, struct registry_value *value)
     LONG status = RegQueryValueExW(key, name, NULL, NULL, NULL, &value->size);
     if (status != ERROR_SUCCESS)
         return status;
-    value->data = calloc(value->size / sizeof(wchar_t) + 3, sizeof(wchar_t));
+    value->data = heap_zeroed(value->size / sizeof(wchar_t) + 3, sizeof(wchar_t));
     if (!value->data)
         return ERROR_NOT_ENOUGH_MEMORY;
     status = RegQueryValueExW(key, name, NULL, &value->type, (BYTE *)value->data, &value->size);
@@ -22,7 +22,7 @@ LONG registry_get(HKEY key, const wchar_t *name, struct registry_value *value)
 
 LONG registry_get_at(HKEY key, DWORD index, struct registry_value *value)
 {
-    wchar_t *name = calloc(LONGEST_NAME + 1, sizeof *name);
+    wchar_t *name = heap_zeroed(LONGEST_NAME + 1, sizeof *name);
     DWORD length = LONGEST_NAME;
 
     /* With no memory for even a name, trying the next index would never end. */

@@ -12,7 +12,7 @@ wchar_t *wide_from(const char *text)
     UINT page =
         MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, text, -1, NULL, 0) ? CP_UTF8 : CP_ACP;
     int size = MultiByteToWideChar(page, 0, text, -1, NULL, 0);
-    wchar_t *wide = calloc((size_t)size + 1, sizeof *wide);
+    wchar_t *wide = heap_zeroed((size_t)size + 1, sizeof *wide);
 
     if (wide)
         MultiByteToWideChar(page, 0, text, -1, wide, size);
@@ -25,7 +25,7 @@ char *wide_to_utf8(const wchar_t *text)
         return NULL;
 
     int size = WideCharToMultiByte(CP_UTF8, 0, text, -1, NULL, 0, NULL, NULL);
-    char *utf8 = calloc((size_t)size + 1, 1);
+    char *utf8 = heap_zeroed((size_t)size + 1, 1);
 
     if (utf8)
         WideCharToMultiByte(CP_UTF8, 0, text, -1, utf8, size, NULL, NULL);
@@ -38,7 +38,7 @@ wchar_t *wide_join(const wchar_t *first, const wchar_t *second, const wchar_t *t
         return NULL;
 
     size_t one = wcslen(first), two = wcslen(second), three = wcslen(third);
-    wchar_t *joined = calloc(one + two + three + 1, sizeof *joined);
+    wchar_t *joined = heap_zeroed(one + two + three + 1, sizeof *joined);
 
     if (joined) {
         wmemcpy(joined, first, one + 1);
@@ -51,7 +51,7 @@ wchar_t *wide_join(const wchar_t *first, const wchar_t *second, const wchar_t *t
 wchar_t *wide_full_path(const wchar_t *path)
 {
     DWORD size = path ? GetFullPathNameW(path, 0, NULL, NULL) : 0;
-    wchar_t *full = size ? calloc((size_t)size + 1, sizeof *full) : NULL;
+    wchar_t *full = size ? heap_zeroed((size_t)size + 1, sizeof *full) : NULL;
 
     if (!full)
         return path ? wide_join(path, L"", L"") : NULL;
@@ -77,7 +77,7 @@ wchar_t *wide_path(const char *path)
 wchar_t *wide_variable(const wchar_t *name)
 {
     DWORD size = name ? GetEnvironmentVariableW(name, NULL, 0) : 0;
-    wchar_t *value = size > 1 ? calloc(size, sizeof *value) : NULL;
+    wchar_t *value = size > 1 ? heap_zeroed(size, sizeof *value) : NULL;
 
     if (value)
         GetEnvironmentVariableW(name, value, size);
@@ -86,7 +86,7 @@ wchar_t *wide_variable(const wchar_t *name)
 
 wchar_t *wide_module_path(HMODULE module)
 {
-    wchar_t *path = calloc(LONGEST_PATH + 1, sizeof *path);
+    wchar_t *path = heap_zeroed(LONGEST_PATH + 1, sizeof *path);
 
     if (path)
         GetModuleFileNameW(module, path, LONGEST_PATH);
