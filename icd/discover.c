@@ -50,12 +50,27 @@ static void add_folder(struct candidates *list, const char *path, const char *ex
         candidates_add_folder(list, path, extension);
 }
 
+static void ignore_name(void *context, const char *name)
+{
+    (void)context, (void)name;
+}
+
+/* Where the system cannot say what a path is, it is a folder if it can be listed. */
+static bool is_folder(const char *path)
+{
+    enum platform_file_kind kind = platform_file_kind(path);
+    struct platform_cause cause;
+
+    return kind == PLATFORM_FILE_FOLDER ||
+           (kind == PLATFORM_FILE_OTHER && platform_folder_list(path, ignore_name, NULL, &cause));
+}
+
 /* OCL_ICD_VENDORS is a folder, an .icd file or a library. */
 static void add_vendors(struct candidates *list, const char *vendors, const char *folder)
 {
     char *in_folder = NULL;
 
-    if (platform_file_kind(vendors) == PLATFORM_FILE_FOLDER) {
+    if (is_folder(vendors)) {
         candidates_add_folder(list, vendors, ".icd");
         return;
     }

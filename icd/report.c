@@ -1,5 +1,9 @@
 #include "report.h"
 
+enum {
+    LONGEST_SUBJECT = 1024
+};
+
 static const struct wording {
     enum report_level level;
     const char *name;
@@ -46,16 +50,26 @@ bool report_format(enum report_kind kind, const char *where, const char *what, c
     return report(kind, where, what, text_string(&text));
 }
 
+/* So that an overlong name leaves room for the reason. */
+static void add_subject(struct text *text, const char *subject)
+{
+    char start[LONGEST_SUBJECT + 1];
+    struct text cut = TEXT_IN(start);
+
+    text_add(&cut, subject);
+    text_add_escaped(text, text_string(&cut));
+    text_add(text, subject[cut.length] ? "..." : "");
+}
+
 static void expand(const char *pattern, const struct report *record, struct text *text)
 {
     for (; *pattern; pattern++) {
-        if (pattern[0] == '%' && (pattern[1] == 'w' || pattern[1] == 'c')) {
-            const char *field = *++pattern == 'w' ? record->what : record->cause;
-
-            text_add_escaped(text, field ? field : "");
-        } else {
+        if (*pattern != '%')
             text_add_char(text, *pattern);
-        }
+        else if (*++pattern == 'w')
+            add_subject(text, record->what ? record->what : "");
+        else
+            text_add_escaped(text, record->cause ? record->cause : "");
     }
 }
 
@@ -79,7 +93,7 @@ void report_describe(const struct report *record, struct text *text)
     const struct wording *wording = &wordings[record->kind];
 
     if (record->where) {
-        text_add_escaped(text, record->where);
+        add_subject(text, record->where);
         text_add(text, ": ");
     }
     expand(wording->message, record, text);

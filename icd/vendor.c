@@ -80,13 +80,21 @@ static api_clGetPlatformInfo find_info(const struct vendor *vendor, struct drive
     return (api_clGetPlatformInfo)info;
 }
 
+static bool is_within(const struct vendor *vendor, const char *what, size_t size, int limit)
+{
+    return size <= (size_t)limit ||
+           report_format(REPORT_ANSWER_TOO_LARGE, vendor->driver->source, what,
+                         "its size is %zu, and the limit is %d", size, limit);
+}
+
 /* NULL if the query fails. Not every driver counts or writes the final zero. */
 static char *query_text(const struct vendor *vendor, api_clGetPlatformInfo info,
                         cl_platform_info what)
 {
     size_t size = 0;
 
-    if (info(vendor->id, what, 0, NULL, &size) != CL_SUCCESS || size > LONGEST_INFO)
+    if (info(vendor->id, what, 0, NULL, &size) != CL_SUCCESS ||
+        !is_within(vendor, "a platform's description", size, LONGEST_INFO))
         return NULL;
 
     char *text = heap_zeroed(size + 2, 1);
@@ -173,7 +181,7 @@ static void add_devices(const struct vendor *vendor, cl_device_type type, cl_dev
     cl_uint more = 0, known = *count;
 
     if (VENDOR_CALL(vendor, clGetDeviceIDs)(vendor->id, type, 0, NULL, &more) != CL_SUCCESS ||
-        !more || more > MOST_DEVICES)
+        !more || !is_within(vendor, "a list of devices", more, MOST_DEVICES))
         return;
 
     cl_device_id *grown = heap_resize(*devices, ((size_t)known + more) * sizeof(cl_device_id));

@@ -104,7 +104,7 @@ enum platform_file_kind {
     PLATFORM_FILE_MISSING,
     PLATFORM_FILE_REGULAR,
     PLATFORM_FILE_FOLDER,
-    PLATFORM_FILE_OTHER,
+    PLATFORM_FILE_OTHER, /* or unknown, after a fault */
 };
 
 /* A path as the user meant it, for the caller to free: on Windows, without quotes and with %VAR%
@@ -164,7 +164,8 @@ struct platform_view {
     size_t size;
 };
 
-bool platform_output_allow_mapping(struct platform_output *output, const char *path);
+bool platform_output_allow_mapping(struct platform_output *output, const char *path,
+                                   struct platform_cause *cause);
 
 /* Excludes other processes, but not this one's threads. */
 bool platform_output_lock(struct platform_output *output);

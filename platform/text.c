@@ -36,8 +36,12 @@ void text_add_escaped(struct text *text, const char *string)
     for (size_t left = strlen(string); left;) {
         uint32_t character;
         size_t size = unicode_decode(string, left, &character);
+        bool is_plain = size && !unicode_is_control(character);
 
-        if (size && !unicode_is_control(character)) {
+        /* Half a character would not be text. */
+        if ((is_plain ? size : strlen("\\xNN")) > text->capacity - text->length)
+            return;
+        if (is_plain) {
             text_add_bytes(text, string, size);
         } else {
             add_code(text, "\\x", (unsigned char)*string, 2);

@@ -41,7 +41,7 @@ endforeach
 
 client_sources = [
   files('programs/client.c', 'programs/lifetime.c', 'programs/routing.c', 'programs/sweep.c',
-        'programs/choices.c', 'programs/tracing.c', 'programs/workload.c'),
+        'programs/choices.c', 'programs/storm.c', 'programs/tracing.c', 'programs/workload.c'),
   mock_generated[3],
 ]
 executable('host', 'programs/host.c', dependencies: test_dep)
@@ -63,6 +63,9 @@ else
   executable('client_no_pie', client_sources, dependencies: test_dep, link_with: libopencl,
              c_args: ['-fno-pic', '-fno-pie'], link_args: '-no-pie')
   shared_module('cut', 'mock/cut.c', dependencies: test_dep, link_with: config_lib, name_prefix: '')
+  if cc.has_function('_dl_find_object') and get_option('b_sanitize') == 'none'
+    shared_module('faults', 'mock/faults.c', name_prefix: '')
+  endif
   subdir('bench')
   if get_option('fuzzers')
     subdir('fuzz')

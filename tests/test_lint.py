@@ -81,3 +81,11 @@ def test_manual_lists_every_setting():
     manual = re.findall(r"^\| `([A-Z_]+)` \|", (SOURCE / "docs/settings.md").read_text(), re.M)
     assert rows
     assert manual == rows
+
+
+def test_library_allocates_only_through_the_heap_module():
+    """That is what reports a shortage."""
+    for source in sources("*.c", "*.h"):
+        if source.startswith(("platform/", "icd/", "loader/")) and source != "platform/heap.c":
+            pattern = r"\b(malloc|calloc|realloc|strn?dup)\("
+            assert not re.search(pattern, (SOURCE / source).read_text()), source

@@ -6,10 +6,11 @@ import re
 from harness import output_of, tool, traced_calls
 
 
-def parse(path, form, is_tidy=True):
+def parse(path, form, is_tidy=True, with_jq=True):
     """The records of a JSON or Chrome trace. Only skipping exit may leave empty lines."""
     text = path.read_text(encoding="utf-8")
-    output_of(tool("jq"), "empty", path)
+    if with_jq:
+        output_of(tool("jq"), "empty", path)
     if form == "chrome":
         return json.loads(text)
     return [json.loads(line) for line in text.split("\n")[:-1] if is_tidy or line.strip()]

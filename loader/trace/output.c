@@ -1,6 +1,7 @@
 #include "output.h"
 
 #include "lock.h"
+#include "report.h"
 #include "sink.h"
 
 #include <stdlib.h>
@@ -28,11 +29,15 @@ static struct {
 
 static bool open_destination(void)
 {
+    struct platform_cause cause;
+
     if (!sink_open(&output.sink, &output.destination))
         return false;
     output.opener = platform_process_id();
-    output.is_mapped =
-        output.sink.path && platform_output_allow_mapping(output.sink.output, output.sink.path);
+    output.is_mapped = output.sink.path &&
+                       platform_output_allow_mapping(output.sink.output, output.sink.path, &cause);
+    if (output.sink.path && !output.is_mapped)
+        report(REPORT_OUTPUT_UNMAPPED, NULL, output.sink.path, cause.text);
     if (!output.is_mapped && *output.frame.head)
         sink_write(&output.sink, output.frame.head, strlen(output.frame.head));
     return true;

@@ -9,14 +9,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool segments_fit(int file, const ElfW(Ehdr) * header, uint64_t file_size)
-{
+/* What every linker puts at the start of a file. */
+struct start {
+    ElfW(Ehdr) header;
     ElfW(Phdr) segments[32];
-    size_t count = header->e_phnum < COUNT_OF(segments) ? header->e_phnum : COUNT_OF(segments);
-    size_t size = count * sizeof segments[0];
+};
 
-    if (pread(file, segments, size, (off_t)header->e_phoff) != (ssize_t)size)
-        return false;
+static bool segments_fit(const ElfW(Phdr) * segments, size_t count, uint64_t file_size)
+{
     for (size_t i = 0; i < count; i++) {
         if (segments[i].p_type == PT_LOAD && segments[i].p_filesz &&
             (segments[i].p_offset > file_size ||
@@ -26,24 +26,47 @@ static bool segments_fit(int file, const ElfW(Ehdr) * header, uint64_t file_size
     return true;
 }
 
+/* patchelf may have moved the segments, which then take a second read. */
+static bool check_segments(int file, struct start *start, size_t known, uint64_t file_size,
+                           struct platform_cause *cause)
+{
+    size_t count = start->header.e_phnum < COUNT_OF(start->segments) ? start->header.e_phnum
+                                                                     : COUNT_OF(start->segments);
+    ssize_t size = (ssize_t)(known - sizeof start->header);
+
+    if (start->header.e_phoff != sizeof start->header)
+        size = start->header.e_phoff > file_size
+                   ? 0
+                   : pread(file, start->segments, sizeof start->segments,
+                           (off_t)start->header.e_phoff);
+    if (size < 0)
+        return cause_set_system(cause, errno);
+    return ((size_t)size >= count * sizeof start->segments[0] &&
+            segments_fit(start->segments, count, file_size)) ||
+           cause_set(cause, "the file is cut short");
+}
+
 static bool check_contents(int file, uint64_t size, enum platform_load_fault *fault,
                            struct platform_cause *cause)
 {
-    ElfW(Ehdr) header;
+    struct start start;
+    const ElfW(Ehdr) *header = &start.header;
+    ssize_t known = pread(file, &start, sizeof start, 0);
 
-    if (pread(file, &header, sizeof header, 0) != sizeof header ||
-        memcmp(header.e_ident, ELFMAG, SELFMAG) != 0)
+    if (known < 0)
+        return cause_set_system(cause, errno);
+    if ((size_t)known < sizeof *header || memcmp(header->e_ident, ELFMAG, SELFMAG) != 0)
         return cause_set(cause, size ? "it is not an ELF file" : "the file is empty");
-    if (header.e_ident[EI_CLASS] != __ehdr_start.e_ident[EI_CLASS]) {
+    if (header->e_ident[EI_CLASS] != __ehdr_start.e_ident[EI_CLASS]) {
         *fault = PLATFORM_LOAD_WRONG_ARCHITECTURE;
         return cause_set(cause, "it is %d-bit and this program is %d-bit",
                          sizeof(void *) == 8 ? 32 : 64, (int)sizeof(void *) * 8);
     }
-    if (header.e_machine != __ehdr_start.e_machine) {
+    if (header->e_machine != __ehdr_start.e_machine) {
         *fault = PLATFORM_LOAD_WRONG_ARCHITECTURE;
         return cause_set(cause, "it is built for another processor");
     }
-    return segments_fit(file, &header, size) || cause_set(cause, "the file is cut short");
+    return check_segments(file, &start, (size_t)known, size, cause);
 }
 
 /* dlopen waits for ever on a pipe, dies of SIGBUS on a truncated library, and calls another

@@ -28,24 +28,29 @@ static bool set_lock(const struct platform_output *output, short type)
     return status == 0;
 }
 
-bool platform_output_allow_mapping(struct platform_output *output, const char *path)
+bool platform_output_allow_mapping(struct platform_output *output, const char *path,
+                                   struct platform_cause *cause)
 {
-    struct platform_cause cause;
     struct platform_view view = {0};
 
-    if (!is_same_file(output, output->file) || is_same_file(output, STDOUT_FILENO) ||
-        is_same_file(output, STDERR_FILENO))
-        return false;
+    errno = 0;
+    if (!is_same_file(output, output->file))
+        return errno ? cause_set_system(cause, errno)
+                     : cause_set(cause, "it is not a regular file");
+    if (is_same_file(output, STDOUT_FILENO) || is_same_file(output, STDERR_FILENO))
+        return cause_set(cause, "it is one of the program's standard streams");
     fchmod(output->file, 0600);
 
     int file = open(path, O_RDWR | O_APPEND | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
     if (file < 0)
-        return false;
+        return cause_set_system(cause, errno);
 
-    bool reopened = is_same_file(output, file) && dup3(file, output->file, O_CLOEXEC) >= 0;
+    errno = ESTALE; /* if the path has come to mean another file */
+    bool is_usable = (is_same_file(output, file) && dup3(file, output->file, O_CLOEXEC) >= 0 &&
+                      set_lock(output, F_UNLCK)) ||
+                     cause_set_system(cause, errno);
     close(file);
-    if (!reopened || !set_lock(output, F_UNLCK) ||
-        !platform_output_map(output, 0, 1, &view, &cause))
+    if (!is_usable || !platform_output_map(output, 0, 1, &view, cause))
         return false;
     platform_output_unmap(&view);
     return true;

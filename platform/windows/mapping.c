@@ -11,16 +11,17 @@ static OVERLAPPED lock_range(void)
     return (OVERLAPPED){.OffsetHigh = 0x7FFFFFF0};
 }
 
-bool platform_output_allow_mapping(struct platform_output *output, const char *path)
+bool platform_output_allow_mapping(struct platform_output *output, const char *path,
+                                   struct platform_cause *cause)
 {
     (void)path;
     if (!output->file || GetFileType(output->file) != FILE_TYPE_DISK)
-        return false;
+        return cause_set(cause, "it is not a regular file");
 
     HANDLE file = ReOpenFile(output->file, GENERIC_READ | GENERIC_WRITE,
                              FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, 0);
     if (file == INVALID_HANDLE_VALUE)
-        return false;
+        return cause_set_system(cause, (long)GetLastError());
     CloseHandle(output->file);
     *output = (struct platform_output){file, true};
     return true;

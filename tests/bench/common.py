@@ -13,6 +13,7 @@ class Bench:
         self.build = build
         self.scratch = scratch
         self.folders = {}
+        self.panels = {}  # for the chart: by title, a number for each bar
         for index, (name, path) in enumerate(loaders.items()):
             self.folders[name] = scratch / f"loader{index}"
             self.folders[name].mkdir()

@@ -48,6 +48,9 @@ def run(bench):
         ["Driver", "Function", *bench.folders],
         [[*key, *("fails" if n is None else n for n in row)] for key, row in counts.items()],
     )
+    for function in FUNCTIONS:
+        row = zip(bench.folders, counts["ICD 1", function])
+        bench.panels[f"Instructions added to {function}"] = {k: n for k, n in row if n is not None}
     for kind, limit in (("ICD 1", 5), ("ICD 2", 12)):
         print_target(
             f"at most {limit} on {kind}", all(counts[kind, f][0] <= limit for f in FUNCTIONS)

@@ -4,12 +4,14 @@ import argparse
 import tempfile
 from pathlib import Path
 
+import chart
 import dispatch
+import launches
 import startup
 import tracing
 from common import Bench
 
-PARTS = {"dispatch": dispatch, "startup": startup, "tracing": tracing}
+PARTS = {"dispatch": dispatch, "startup": startup, "tracing": tracing, "launches": launches}
 
 
 def main():
@@ -17,6 +19,7 @@ def main():
     parser.add_argument("--build", type=Path, required=True, help=argparse.SUPPRESS)
     parser.add_argument("--only", choices=PARTS, help="run one part")
     parser.add_argument("--intercept", metavar="PATH", help="the OpenCL Intercept Layer's library")
+    parser.add_argument("--chart", type=Path, metavar="SVG", help="also draw the results here")
     parser.add_argument("peers", nargs="*", metavar="NAME=PATH", help="a further loader")
     options = parser.parse_intermixed_args()
 
@@ -31,6 +34,8 @@ def main():
         for name, part in PARTS.items():
             if options.only in (None, name):
                 part.run(bench)
+    if options.chart:
+        options.chart.write_text(chart.svg(bench.panels))
 
 
 if __name__ == "__main__":

@@ -38,36 +38,50 @@ class Runs:
 
 def speed(runs):
     cores = min(64, os.cpu_count())
-    runs.traced(calls=1)
-    line = (runs.out / "trace").read_text().splitlines()[-1] + "\n"
-    measures = {
-        "one write of the line": lambda: runs.time(runs.out / "trace", line),
-        "text": runs.traced,
-        f"text, {cores} threads": lambda: runs.traced(threads=cores),
-        "json": lambda: runs.traced(CLSHIM_TRACE_FORMAT="json"),
-        "chrome": lambda: runs.traced(CLSHIM_TRACE_FORMAT="chrome"),
-        "summary": lambda: runs.traced(CLSHIM_TRACE_FORMAT="summary"),
-        "errors only": lambda: runs.traced(CLSHIM_TRACE_FILTER="errors"),
-    }
+    forms = {form: {"CLSHIM_TRACE_FORMAT": form} for form in ("text", "json", "chrome")}
+    measures = {}
+    for form, env in forms.items():
+        runs.traced(calls=1, **env)
+        line = next(s for s in (runs.out / "trace").open() if "clSetKernelArg" in s)
+        measures[form] = lambda env=env: runs.traced(**env)
+        measures[form, "write"] = lambda line=line: runs.time(runs.out / "trace", line)
+    measures[f"text, {cores} threads"] = lambda: runs.traced(threads=cores)
+    measures["summary"] = lambda: runs.traced(CLSHIM_TRACE_FORMAT="summary")
+    measures["errors only"] = lambda: runs.traced(CLSHIM_TRACE_FILTER="errors")
     if runs.bench.intercept:
         measures["intercept layer, buffered"] = runs.intercepted
         measures["intercept layer, flushed"] = lambda: runs.intercepted(CLI_FlushFiles=1)
     times = medians(9, measures)
-    write, text, threaded = list(times.values())[:3]
+    writes = {form: times.pop((form, "write")) for form in forms}
+    text = times["text"]
+
+    def beside_write(name):
+        return (
+            [round(writes[name]), f"{times[name] / writes[name]:.2f}"] if name in writes else "--"
+        )
+
     print_table(
         "Nanoseconds per traced clSetKernelArg",
-        ["To a file", "ns", "Ratio to one write", "Ratio to text"],
-        [[name, round(t), f"{t / write:.2f}", f"{t / text:.2f}"] for name, t in times.items() if t],
+        ["To a file", "ns", "Ratio to text", "One write of its line", "Ratio to that"],
+        [
+            [name, round(t), f"{t / text:.2f}", *beside_write(name)]
+            for name, t in times.items()
+            if t
+        ],
     )
-    print(f"\nThe line: `{line.strip()}`")
-    print_target("text at most 0.3 of one write", text <= 0.3 * write)
-    print_target("json at most 0.3 of one write", times["json"] <= 0.3 * write)
-    print_target("a thread on every core at most 1.5 times one thread", threaded <= 1.5 * text)
-    if times.get("intercept layer, buffered"):
+    for form in forms:
+        print_target(f"{form} at most 0.3 of one write", times[form] <= 0.3 * writes[form])
+    print_target(
+        "a thread on every core at most 1.5 times one thread",
+        times[f"text, {cores} threads"] <= 1.5 * text,
+    )
+    for factor in (3, 5) if times.get("intercept layer, buffered") else ():
         print_target(
-            "3 times faster than the intercept layer's buffered log",
-            3 * text <= times["intercept layer, buffered"],
+            f"{factor} times faster than the intercept layer's buffered log",
+            factor * text <= times["intercept layer, buffered"],
         )
+    shown = {name: t for name, t in times.items() if t and "," not in name.replace("layer,", "")}
+    runs.bench.panels["Nanoseconds per traced call"] = shown
 
 
 def filtered(runs):

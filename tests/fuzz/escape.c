@@ -107,8 +107,9 @@ void fuzz_one(const char *data, size_t size, const char *text)
     static struct json_plan plan;
     static struct record record;
     struct strings lines = strings_split(text, "\n");
-    struct text escaped = {must(malloc(4 * size + 1)), 0, 4 * size};
+    struct text escaped = {must(malloc(size + 1)), 0, size};
 
+    /* Whatever needs escaping makes it overflow. */
     text_add_escaped(&escaped, text);
     REQUIRE(fuzz_is_harmless(escaped.data, escaped.length));
     for (int is_json = 0; is_json < 2; is_json++) {

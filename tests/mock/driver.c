@@ -106,6 +106,10 @@ cl_int CL_API_CALL behave_clGetPlatformInfo(cl_platform_id id, cl_platform_info 
     const struct mock_object *platform = (const struct mock_object *)id;
     char name[512];
 
+    if (size_ret && config_number("claims_size", 0)) {
+        *size_ret = (size_t)config_number("claims_size", 0);
+        return CL_SUCCESS;
+    }
     switch (param_name) {
     case CL_PLATFORM_NAME:
         (void)snprintf(name, sizeof name, platform->index ? "%s.%d" : "%s",
@@ -139,7 +143,7 @@ cl_int CL_API_CALL behave_clGetDeviceIDs(cl_platform_id id, cl_device_type type,
         found++;
     }
     if (count)
-        *count = found;
+        *count = (cl_uint)config_number("claims_devices", (int)found);
     return found ? CL_SUCCESS : CL_DEVICE_NOT_FOUND;
 }
 

@@ -41,6 +41,13 @@ cl_int CL_API_CALL behave_clBuildProgram(cl_program program, cl_uint num_devices
     return config_number("build_status", CL_SUCCESS);
 }
 
+cl_int CL_API_CALL behave_clSetEventCallback(cl_event event, cl_int type,
+                                             api_event_notify_fn notify, void *data)
+{
+    notify(event, type, data);
+    return CL_SUCCESS;
+}
+
 cl_int CL_API_CALL behave_clGetProgramInfo(cl_program program, cl_program_info name, size_t room,
                                            void *value, size_t *size_ret)
 {

@@ -1,0 +1,41 @@
+"""What a full trace adds to a stream of empty kernels on the machine's first GPU."""
+
+import os
+
+from common import medians, print_table, print_target
+
+LAUNCHES = 100_000
+FORMS = ("text", "json", "chrome")
+
+
+def run(bench):
+    trace = bench.scratch / "launches"
+    drivers = {key: value for key, value in os.environ.items() if key.startswith("OCL_ICD_")}
+
+    def launch(way, count=LAUNCHES, **env):
+        trace.unlink(missing_ok=True)
+        command = [bench.program("launches"), count, way]
+        return bench.run("clshim", command, CLSHIM_DEVICES="gpu", **drivers, **env)
+
+    def time(way, form):
+        env = {"CLSHIM_TRACE": trace, "CLSHIM_TRACE_FORMAT": form} if form else {}
+        return float(launch(way, **env)[0])
+
+    words = launch("plain", 10)
+    if not words:
+        print("\nThere is no GPU, so kernel launches were not measured.")
+        return
+    rows, worst = [], dict.fromkeys(FORMS, 0)
+    for way, label in (
+        ("plain", "launch"),
+        ("events", "set an argument, launch, release the event"),
+    ):
+        times = medians(9, {form: lambda w=way, f=form: time(w, f) for form in (None, *FORMS)})
+        added = {form: times[form] / times[None] - 1 for form in FORMS}
+        cells = (f"{times[form] / 1000:.2f} ({added[form]:+.1%})" for form in FORMS)
+        rows.append([label, f"{times[None] / 1000:.2f}", *cells])
+        worst = {form: max(worst[form], added[form]) for form in FORMS}
+    title = f"Microseconds per empty kernel on {' '.join(words[1:])}"
+    print_table(title, ["Each time", "untraced", *FORMS], rows)
+    for form in FORMS:
+        print_target(f"a full {form} trace adds under 10%", worst[form] < 0.1)

@@ -1,0 +1,131 @@
+"""NVIDIA's driver with PoCL beside it, and the CUDA toolkit's loader. Run with --gpu."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+import real
+from commands import Doctor, program
+from harness import as_root, need, tool
+from overlay import copy_command, run_in_overlay
+
+pytestmark = pytest.mark.gpu
+NVIDIA, POCL = "NVIDIA CUDA", "Portable Computing Language"
+BOTH_CORRECT = [f"{NVIDIA}: correct", f"{POCL}: correct"]
+
+
+@pytest.fixture
+def gpu(linux):
+    """The driver's own libraries may be found only through the caller's LD_LIBRARY_PATH."""
+    need(Path("/dev/nvidiactl").exists(), "there is no NVIDIA GPU")
+    real.use_drivers(linux, "pocl")
+    linux.register("nvidia", "libnvidia-opencl.so.1")
+    folders = [real.folder_for(linux, linux.target.loader), os.environ.get("LD_LIBRARY_PATH")]
+    linux.env["LD_LIBRARY_PATH"] = ":".join(str(folder) for folder in folders if folder)
+    return linux
+
+
+def through(gpu, *command, **env):
+    return real.run_through(gpu, command, **{"LD_LIBRARY_PATH": gpu.env["LD_LIBRARY_PATH"], **env})
+
+
+def saxpy(gpu, **env):
+    return through(gpu, gpu.target.build / "examples/saxpy", **env)
+
+
+def cuda_loader():
+    found = sorted(Path("/usr/local").glob("cuda*/targets/*/lib/libOpenCL.so.1"))
+    need(found, "the CUDA toolkit is not installed")
+    return found[0]
+
+
+def test_kernel_is_correct_on_both_and_each_call_names_its_driver(gpu):
+    result = saxpy(gpu, CLSHIM_TRACE=1)
+    assert result.lines == BOTH_CORRECT
+    tags = [tag for tag, name, _ in result.calls if name != "clGetPlatformIDs"]
+    assert tags == ["nvidia"] * (len(tags) // 2) + ["pocl"] * (len(tags) // 2)
+    assert [name for _, name, _ in result.calls].count("clEnqueueNDRangeKernel") == 2
+
+
+@pytest.mark.parametrize(
+    ("setting", "value", "platforms"),
+    [
+        ("DRIVERS", "pocl,*", [POCL, NVIDIA]),
+        ("DRIVERS", "-nvidia", [POCL]),
+        ("DISABLED_DRIVERS", "pocl", [NVIDIA]),
+        ("DEVICES", "gpu", [NVIDIA]),
+        ("DEVICES", "cpu,NVIDIA", [POCL, NVIDIA]),
+        ("PROBE", "1", [NVIDIA, POCL]),
+    ],
+)
+def test_choice_of_drivers_and_devices(gpu, setting, value, platforms):
+    result = saxpy(gpu, **{f"CLSHIM_{setting}": value})
+    assert (result.lines, result.err) == ([f"{name}: correct" for name in platforms], "")
+
+
+def test_null_slot_is_stubbed_where_the_toolkits_loader_crashes(gpu):
+    code = """if True:
+        from ctypes import *
+        cl, platform, device = CDLL("libOpenCL.so.1"), c_void_p(), c_void_p()
+        cl.clGetPlatformIDs(1, byref(platform), None)
+        cl.clGetDeviceIDs(platform, c_uint64(4), 1, byref(device), None)
+        cl.clCreateContext.restype = cl.clCreateCommandQueue.restype = c_void_p
+        context = c_void_p(cl.clCreateContext(None, 1, byref(device), None, None, None))
+        status = c_int()
+        cl.clCreateFromEGLImageKHR(context, None, None, c_uint64(1), None, byref(status))
+        print(status.value)
+    """
+    result = through(gpu, sys.executable, "-c", code, CLSHIM_TRACE=1)
+    assert result.lines == ["-59"]
+    assert result.calls[-1][0] == "nvidia"
+    assert result.calls[-1][2].endswith("(not provided by this driver)")
+
+
+def test_storm(gpu):
+    result = through(gpu, *gpu.program(), "storm", 8, 2, "never", CLSHIM_TRACE=gpu.root / "trace")
+    assert result.values["storm"].endswith(" 0 failures, 0 children")
+
+
+def test_doctor_finds_both_working(gpu):
+    doctor = Doctor(gpu, LD_LIBRARY_PATH=gpu.env["LD_LIBRARY_PATH"], CLSHIM_PROBE_TIMEOUT=60)
+    assert (doctor.problems, doctor.verdicts) == ([], {"nvidia": "works", "pocl": "works"})
+
+
+def test_doctor_registers_the_driver_that_nothing_does(gpu):
+    (gpu.vendors / "nvidia.icd").unlink()
+    script = """
+    [ ! -d /etc/OpenCL ] || mount -t tmpfs none /etc/OpenCL
+    "$0" doctor >before || true
+    eval "$(grep -m1 nvidia.icd before)"
+    "$0" doctor >after
+    """
+    variables = [f"{k}={v}" for k, v in gpu.environment(CLSHIM_PROBE_TIMEOUT=60).items()]
+    command = [tool("unshare"), "-m", "sh", "-ec", script, program(gpu)]
+    gpu.execute([*as_root(), "env", *variables, *command], timeout=300)
+    assert "this driver is installed, but nothing registers it" in (gpu.root / "before").read_text()
+    assert "  nvidia: works" in (gpu.root / "after").read_text()
+
+
+def test_run_beats_the_toolkits_loader(gpu):
+    copy = shutil.copy(gpu.target.build / "examples/saxpy", gpu.root)
+    path = ":".join([str(cuda_loader().parent), *gpu.env["LD_LIBRARY_PATH"].split(":")[1:]])
+    drivers = {"OCL_ICD_VENDORS": f"{gpu.vendors}/", "LD_LIBRARY_PATH": path}
+    real.run_through(gpu, [copy], cuda_loader(), **drivers)
+    result = real.run_through(gpu, [program(gpu), "run", "--trace", "--", copy], **drivers)
+    assert result.lines == BOTH_CORRECT
+    assert ("nvidia", "clEnqueueNDRangeKernel") in [call[:2] for call in result.calls]
+
+
+def test_install_beats_the_toolkits_entry_in_ld_so_conf(gpu):
+    copy_command(gpu, gpu.root / "stage")
+    shutil.copy(gpu.target.build / "examples/saxpy", gpu.root / "stage")
+    script = """
+    found() { realpath "$(ldd /stage/saxpy | awk '/libOpenCL.so.1 =>/ {print $3}')"; }
+    found; clshim install >&2; ldconfig; found; clshim uninstall >&2; found
+    """
+    theirs = str(cuda_loader().resolve())
+    ours = "/usr/local/lib/clshim-x86-64/libOpenCL.so.1"
+    assert run_in_overlay(gpu, script).lines == [theirs, ours, theirs]
