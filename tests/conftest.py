@@ -17,6 +17,7 @@ WINDOWS = ["win64", "win32"]
 
 def pytest_addoption(parser):
     parser.addoption("--full", action="store_true", help="also run what is too slow for CI")
+    parser.addoption("--gpu", action="store_true", help="also run what needs NVIDIA's driver")
 
 
 def is_wanted(item):
@@ -24,6 +25,8 @@ def is_wanted(item):
     build = params and (params.get("rig") or params.get("posix"))
     if any(build in marker.args for marker in item.iter_markers("not_on")):
         return False
+    if item.get_closest_marker("gpu"):
+        return item.config.getoption("--gpu")
     is_slow = build in FOREIGN or item.get_closest_marker("full")
     return item.config.getoption("--full") or not is_slow
 

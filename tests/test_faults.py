@@ -112,11 +112,8 @@ def test_while_tracing(linux, lasts, form):
     trace = linux.root / "out/trace"
 
     def is_still_json(said):
-        if (
-            form in ("json", "chrome")
-            and not re.search("cannot write|not apply", said)
-            and trace.exists()
-        ):
+        has_records = trace.exists() and trace.stat().st_size and "not apply" not in said
+        if form in ("json", "chrome") and has_records and "cannot write" not in said:
             parse(trace, form, is_tidy=False, with_jq=False)
 
     words = ["storm", 1, 1, "never", "build", "b", "-O", "khr_queue", "a", "a", "count", "a", 1, 99]

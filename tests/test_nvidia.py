@@ -82,6 +82,8 @@ def test_null_slot_is_stubbed_where_the_toolkits_loader_crashes(gpu):
     assert result.lines == ["-59"]
     assert result.calls[-1][0] == "nvidia"
     assert result.calls[-1][2].endswith("(not provided by this driver)")
+    theirs = {"LD_PRELOAD": cuda_loader(), "OCL_ICD_FILENAMES": "libnvidia-opencl.so.1"}
+    assert gpu.execute([sys.executable, "-c", code], check=False, **theirs).status == -11
 
 
 def test_storm(gpu):

@@ -211,7 +211,8 @@ static inline void add_until(struct trace_call *call, unsigned end)
         if (index)
             record_comma(record);
         if (record->is_json)
-            record_key(record, param->name);
+            record_add_padded(record, call->function->keys + param->key_start, TRACE_KEY_SIZE,
+                              param->key_length);
         if (record_is_full(record))
             record_word(record, "...");
         else if (param->form == TRACE_FORM_PLAIN)

@@ -48,12 +48,9 @@ static inline void add_name(struct record *record, const struct trace_function *
     record_add_padded(record, function->name, sizeof function->name, function->name_length);
 }
 
-static void add_ids(struct record *record, const struct trace_thread *thread)
+static inline void add_ids(struct record *record, const struct trace_thread *thread)
 {
-    record_add(record, ",\"pid\":");
-    record_number(record, thread->pid);
-    record_add(record, ",\"tid\":");
-    record_number(record, thread->tid);
+    record_add_padded(record, thread->ids, sizeof thread->ids, thread->ids_length);
 }
 
 static void start_text(struct trace_call *call)
@@ -61,8 +58,7 @@ static void start_text(struct trace_call *call)
     struct record *record = &call->record;
 
     record_millionths(record, (call->start_ns - trace_origin_ns) / 1000);
-    record_add_padded(record, call->thread->ids, sizeof call->thread->ids,
-                      call->thread->ids_length);
+    add_ids(record, call->thread);
     add_colour(record, CYAN);
     record_add(record, "[");
     add_source(record, call->source);
@@ -96,12 +92,15 @@ static void start_json(struct trace_call *call)
     }
 }
 
-static void add_kernel_name(struct trace_call *call)
+static inline const struct object_name *kernel_of(const struct trace_call *call)
 {
     int index = call->function->kernel;
-    const struct object_name *name =
-        index < 0 ? NULL : objects_find(&call->thread->cache, trace_pointer(call, index));
 
+    return index < 0 ? NULL : objects_find(&call->thread->cache, trace_pointer(call, index));
+}
+
+static void add_kernel_name(struct trace_call *call, const struct object_name *name)
+{
     if (name && name->length > name->short_length) {
         size_t length = name->length - name->short_length - strlen("<>");
 
@@ -119,10 +118,13 @@ static inline void start_record(struct trace_call *call)
         start_text(call);
         return;
     }
-    call->record.plan = &call->thread->plans[call->index % THREAD_PLANS];
+
+    const struct object_name *kernel = kernel_of(call);
+    call->record.plan =
+        &call->thread->plans[(call->index + (kernel ? kernel->serial : 0)) % THREAD_PLANS];
     start_json(call);
     if (output_style.format == OUTPUT_JSON)
-        add_kernel_name(call);
+        add_kernel_name(call, kernel);
     record_add(&call->record, ",\"args\":{");
 }
 
@@ -171,20 +173,17 @@ static void finish_text(struct trace_call *call)
     record_add(record, "us>");
 }
 
-static void finish_json(struct trace_call *call)
+static void add_outcome(struct trace_call *call)
 {
     struct record *record = &call->record;
-    const char *status = values_enum_name(call->status);
 
-    if (output_style.format == OUTPUT_CHROME) {
-        record_add(record, record->at[-1] == '{' ? "\"driver\":\"" : ",\"driver\":\"");
-        add_source(record, call->source);
-        record_add(record, "\"");
-        add_kernel_name(call);
-    } else {
-        record_add(record, "},\"duration_ns\":");
-        record_number(record, call->duration_ns);
+    if (call->served == TRACE_SERVED_DRIVER && call->function->result == TRACE_VALUE_ERROR &&
+        call->status == CL_SUCCESS) {
+        record_add(record, ",\"served\":\"driver\",\"result\":0,\"status\":\"CL_SUCCESS\"}");
+        return;
     }
+
+    const char *status = values_enum_name(call->status);
     record_add(record, ",\"served\":");
     record_word(record, served_names[call->served]);
     record_add(record, ",\"result\":");
@@ -195,6 +194,22 @@ static void finish_json(struct trace_call *call)
     else
         record_signed(record, call->status);
     record_add(record, "\"}");
+}
+
+static void finish_json(struct trace_call *call)
+{
+    struct record *record = &call->record;
+
+    if (output_style.format == OUTPUT_CHROME) {
+        record_add(record, record->at[-1] == '{' ? "\"driver\":\"" : ",\"driver\":\"");
+        add_source(record, call->source);
+        record_add(record, "\"");
+        add_kernel_name(call, kernel_of(call));
+    } else {
+        record_add(record, "},\"duration_ns\":");
+        record_number(record, call->duration_ns);
+    }
+    add_outcome(call);
     if (output_style.format == OUTPUT_CHROME) {
         record_add(record, ",\"dur\":");
         record_thousandths(record, call->duration_ns);

@@ -26,7 +26,8 @@ enum trace_form {
 };
 
 struct trace_param {
-    const char *name;
+    uint16_t key_start; /* in the function's `keys` */
+    uint8_t key_length;
     uint8_t form, value, detail;
     uint8_t size;         /* of one value */
     int16_t count, other; /* other arguments, or -1 */
@@ -42,6 +43,7 @@ enum trace_effect {
 struct trace_function {
     char name[64];
     const struct trace_param *params;
+    const char *keys; /* each "name": in turn, and then TRACE_KEY_SIZE bytes more */
     uint8_t name_length, count;
     uint8_t inputs; /* how many arguments come before the first output */
     uint8_t early;  /* how many are shown before the call */

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
@@ -14,6 +15,8 @@ from clheaders import constants, extension_functions
 
 # Wide enough for any OpenCL function, whichever version of a provisional extension it is from.
 FORWARDED_WORDS = 20
+# A parameter's name as a JSON key is copied in one piece of this size.
+KEY_SIZE = 48
 # From here up a constant's value identifies it, whatever its type.
 FIRST_ENUM = 0x900
 
@@ -39,6 +42,7 @@ def ids(functions: list[Function]) -> Iterator[str]:
     yield "    TRACE_TYPE_COUNT\n};\nenum trace_group {"
     yield from (f"    TRACE_GROUP_{group}," for group in GROUPS)
     yield f"}};\nenum {{ TRACE_EXTENSION_COUNT = {len(extensions(functions))} }};"
+    yield f"enum {{ TRACE_KEY_SIZE = {KEY_SIZE} }};"
 
 
 def answer_type(name: str, rules: list[tuple[str, list[str]]]) -> str:
@@ -90,10 +94,11 @@ def effect_of(f: Function) -> str:
 
 def description(f: Function) -> str:
     shapes = [shape_of(f, index) for index in range(len(f.params))]
+    keys = [f'"{p.name[: KEY_SIZE - 3]}":' for p in f.params]
     params = "".join(
-        f'\n        {{"{p.name}", TRACE_FORM_{s.form}, TRACE_VALUE_{s.value}, {s.detail}, {s.size},'
-        f" {s.count}, {s.other}}},"
-        for p, s in zip(f.params, shapes)
+        f"\n        {{{len(''.join(keys[:i]))}, {len(keys[i])}, TRACE_FORM_{s.form},"
+        f" TRACE_VALUE_{s.value}, {s.detail}, {s.size}, {s.count}, {s.other}}},"
+        for i, s in enumerate(shapes)
     )
 
     def first(*tests: bool) -> int:
@@ -111,6 +116,7 @@ def description(f: Function) -> str:
         "name": f'"{f.name}"',
         "name_length": len(f.name),
         "params": f"(const struct trace_param[]){{{params}}}" if params else "NULL",
+        "keys": json.dumps("".join(keys) + " " * KEY_SIZE),
         "count": len(shapes),
         "inputs": inputs,
         "early": early,

@@ -75,17 +75,15 @@ static bool is_digit(char character)
 }
 
 /* The high half of a byte tells a digit from anything that could stand in its place. */
-static void note_bytes(struct json_step *step, const char *text, size_t start, size_t end,
-                       bool in_string)
+static void note_shape(struct json_step *step, const char *text)
 {
-    for (size_t i = start; i < end; i++) {
-        bool is_letter = in_string && end == start + 1 && text[i] != '"';
+    static const signed char ones[2 * JSON_STEP] = {-1, -1, -1, -1, -1, -1, -1, -1,
+                                                    -1, -1, -1, -1, -1, -1, -1, -1};
+    const block *bytes = (const block *)text;
 
-        step->is_letter[i] = (signed char)-is_letter;
-        step->mask[i] = (signed char)(is_letter ? 0 : is_digit(text[i]) ? -16 : -1);
-        step->shape[i] = (signed char)(text[i] & step->mask[i]);
-        step->is_text[i] = -1;
-    }
+    step->is_text = *(const block *)(ones + JSON_STEP - step->size);
+    step->mask = step->is_text & ~((*bytes >= '0') & (*bytes <= '9') & 15);
+    step->shape = *bytes & step->mask;
 }
 
 /* Goes as far as fits, together with the ending that is then needed. It also stops after a number,
@@ -95,14 +93,13 @@ static COMPILER_NOINLINE void work_out(struct json_step *step, json_ending endin
 {
     struct cursor state = {.ending = ending};
 
-    *step = (struct json_step){.before = ending};
+    step->before = ending + 1;
     for (; ending; ending >>= 8)
         state.ending_size++;
     while (state.at < length) {
         struct cursor next = state;
-        bool in_string = innermost(&state) == '"';
 
-        if (in_string)
+        if (innermost(&state) == '"')
             take_character(&next, text);
         else if (state.at > 1 && is_digit(text[state.at - 1]) && is_digit(text[state.at - 2]) &&
                  text[state.at] == ',')
@@ -111,41 +108,36 @@ static COMPILER_NOINLINE void work_out(struct json_step *step, json_ending endin
             take_token(&next, text);
         if (next.at + next.ending_size > JSON_STEP)
             break;
-        note_bytes(step, text, state.at, next.at, in_string);
         state = next;
     }
-    step->size = (uint32_t)state.at;
+    step->size = state.at;
+    note_shape(step, text);
+    step->ending = (block){0};
     step->after = ending = state.ending;
     for (size_t i = state.at; i < JSON_STEP; i++, ending >>= 8)
         step->ending[i] = (signed char)(ending ? ending & 0xFF : '\n');
 }
 
-static inline bool has_shape(const struct json_step *step, const block *text)
-{
-    block differences = ((*text & step->mask) ^ step->shape) |
-                        (((*text == '"') | (*text == '\\') | (*text < 0)) & step->is_letter);
-
-    return block_is_zero(&differences);
-}
-
 void json_steps_copy(struct json_steps *steps, struct json_plan *plan, char *to, const char *from,
                      size_t length)
 {
-    struct json_steps state = *steps;
-    size_t kept = plan ? JSON_STEPS_KEPT : 0;
     struct json_step spare = {0};
+    struct json_step *step = plan ? &plan->steps[steps->count] : &spare;
+    const struct json_step *last = plan ? &plan->steps[JSON_STEPS_KEPT - 1] : &spare;
+    json_ending ending = steps->ending;
+    size_t at = steps->at;
 
-    for (; state.at < length; state.count++) {
-        struct json_step *step = state.count < kept ? &plan->steps[state.count] : &spare;
-        const block *text = (const block *)(from + state.at);
+    for (; at < length; step += step != last) {
+        const block *text = (const block *)(from + at);
+        block sameness = (*text & step->mask) == step->shape;
 
-        if ((size_t)step->size - 1 >= length - state.at || step->before != state.ending ||
-            !has_shape(step, text))
-            work_out(step, state.ending, from + state.at, length - state.at);
-        *(volatile block *)(to + state.at) = (*text & step->is_text) | step->ending;
+        if (!COMPILER_LIKELY(block_is_all_ones(&sameness) && step->before == ending + 1 &&
+                             at + step->size <= length))
+            work_out(step, ending, from + at, length - at);
+        *(volatile block *)(to + at) = (*text & step->is_text) | step->ending;
         atomic_signal_fence(memory_order_seq_cst);
-        state.at += step->size;
-        state.ending = step->after;
+        at += step->size;
+        ending = step->after;
     }
-    *steps = state;
+    *steps = (struct json_steps){at, plan ? (size_t)(step - plan->steps) : 0, ending};
 }

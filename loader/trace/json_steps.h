@@ -21,13 +21,12 @@ typedef uint64_t json_ending;
 /* A step that was worked out for one text, and serves any with the same shape there. */
 struct json_step {
     block shape, mask; /* the bits that must be the same */
-    block is_letter;   /* where any plain character of a string will do */
     block is_text, ending;
-    uint32_t size; /* 0 in one that is not in use */
-    json_ending before, after;
+    size_t size;
+    json_ending before, after; /* `before` is one more, so that a zeroed step fits nothing */
 };
 
-/* A function's records mostly differ in their digits and names alone. A zeroed plan is empty. */
+/* A function's records mostly differ in their digits alone. A zeroed plan is empty. */
 struct json_plan {
     struct json_step steps[JSON_STEPS_KEPT];
 };

@@ -21,19 +21,35 @@ void record_word(struct record *record, const char *word)
     record_quote(record);
 }
 
-void record_digits(struct record *record, uint64_t number)
+static size_t digits_in(uint32_t number)
 {
-    size_t length = 1;
+    if (number < 100000)
+        return number < 100 ? 1 + (number > 9) : 3 + (number > 999) + (number > 9999);
+    return 6 + (number > 999999) + (number > 9999999) + (number > 99999999) + (number > 999999999);
+}
 
-    for (uint64_t limit = 10; length < 20 && number >= limit; limit *= 10)
-        length++;
+/* With zeros in front, if it has fewer than `length` digits. */
+static inline void add_digits(struct record *record, uint32_t number, size_t length)
+{
+    char *start = record->at;
 
-    char *start = record->at, *at = start + length;
-    record->at = at;
-    for (; at - start >= 2; number /= 100)
-        put_pair(at -= 2, (unsigned)(number % 100));
-    if (at > start)
+    record->at = start + length;
+    for (; length >= 2; number /= 100)
+        put_pair(start + (length -= 2), number % 100);
+    if (length)
         *start = (char)('0' + number);
+}
+
+void record_digits(struct record *record, uint64_t number) /* NOLINT(misc-no-recursion) */
+{
+    const uint32_t billion = 1000000000;
+
+    if (number <= UINT32_MAX) {
+        add_digits(record, (uint32_t)number, digits_in((uint32_t)number));
+    } else {
+        record_digits(record, number / billion);
+        add_digits(record, (uint32_t)(number % billion), 9);
+    }
 }
 
 void record_signed(struct record *record, int64_t number)

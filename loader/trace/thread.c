@@ -3,7 +3,7 @@
 #include "report.h"
 
 static _Atomic(struct trace_thread *) first;
-static size_t plans_size;
+static bool is_json;
 
 static void identify(struct trace_thread *thread)
 {
@@ -11,7 +11,8 @@ static void identify(struct trace_thread *thread)
 
     thread->pid = platform_process_id();
     thread->tid = platform_thread_id();
-    text_add_format(&text, " %lu/%lu ", (unsigned long)thread->pid, (unsigned long)thread->tid);
+    text_add_format(&text, is_json ? ",\"pid\":%lu,\"tid\":%lu" : " %lu/%lu ",
+                    (unsigned long)thread->pid, (unsigned long)thread->tid);
     thread->ids_length = text.length;
 }
 
@@ -29,9 +30,9 @@ static void detach(void *data)
     thread->is_taken = false;
 }
 
-bool threads_start(bool has_plans)
+bool threads_start(bool for_json)
 {
-    plans_size = has_plans ? THREAD_PLANS * sizeof(struct json_plan) : 0;
+    is_json = for_json;
     return platform_thread_data_start(detach);
 }
 
@@ -47,7 +48,8 @@ struct trace_thread *thread_attach(void)
     while (thread && atomic_exchange(&thread->is_taken, true))
         thread = thread->next;
     if (!thread) {
-        thread = heap_zeroed(1, sizeof *thread + plans_size);
+        thread =
+            heap_zeroed(1, sizeof *thread + (is_json ? THREAD_PLANS * sizeof thread->plans[0] : 0));
         if (!thread)
             return NULL;
         thread->is_taken = true;

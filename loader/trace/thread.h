@@ -17,7 +17,7 @@ struct trace_thread {
     struct trace_thread *next;
 
     uint32_t pid, tid;
-    char ids[32]; /* " pid/tid " */
+    char ids[48]; /* both, as the format shows them */
     size_t ids_length;
 
     unsigned depth;          /* of calls, counting those that drivers and callbacks make */
@@ -29,7 +29,7 @@ struct trace_thread {
     struct json_plan plans[]; /* THREAD_PLANS of them, where the format is JSON */
 };
 
-bool threads_start(bool has_plans);
+bool threads_start(bool for_json);
 struct trace_thread *thread_attach(void);
 
 /* The calling thread's record, or NULL if memory is short. Pair it with thread_leave. */

@@ -4,6 +4,7 @@
 
 #include <ctype.h>
 #include <stdatomic.h>
+#include <stdio.h>
 
 static void check_step(void);
 
@@ -71,6 +72,9 @@ static void add_member(struct record *record, const char *line)
 {
     uint64_t number = strtoull(line + (*line != '\0'), NULL, 10);
 
+    char digits[32];
+
+    (void)snprintf(digits, sizeof digits, ":%lld", (long long)number);
     record_key(record, *line & 8 ? "k" : "a_rather_long_key_name");
     if ((*line & 7) == 1)
         record_signed(record, (int64_t)number);
@@ -80,6 +84,7 @@ static void add_member(struct record *record, const char *line)
         record_add(record, number & 1 ? "null" : "[{\"a\":1},-1,\"\"]");
     else
         record_string(record, line, strlen(line), *line & 4);
+    REQUIRE((*line & 7) != 1 || memcmp(record->at - strlen(digits), digits, strlen(digits)) == 0);
 }
 
 static void copy_record(struct json_plan *plan, const struct strings *lines, size_t first)
