@@ -66,7 +66,7 @@ def test_choice_of_drivers_and_devices(gpu, setting, value, platforms):
     assert (result.lines, result.err) == ([f"{name}: correct" for name in platforms], "")
 
 
-def test_null_slot_is_stubbed_where_the_toolkits_loader_crashes(gpu):
+def test_null_slot_is_stubbed_where_ocl_icd_crashes(gpu):
     code = """if True:
         from ctypes import *
         cl, platform, device = CDLL("libOpenCL.so.1"), c_void_p(), c_void_p()
@@ -82,7 +82,7 @@ def test_null_slot_is_stubbed_where_the_toolkits_loader_crashes(gpu):
     assert result.lines == ["-59"]
     assert result.calls[-1][0] == "nvidia"
     assert result.calls[-1][2].endswith("(not provided by this driver)")
-    theirs = {"LD_PRELOAD": cuda_loader(), "OCL_ICD_FILENAMES": "libnvidia-opencl.so.1"}
+    theirs = {"LD_PRELOAD": real.ocl_icd(), "LD_LIBRARY_PATH": os.environ.get("LD_LIBRARY_PATH")}
     assert gpu.execute([sys.executable, "-c", code], check=False, **theirs).status == -11
 
 

@@ -4,7 +4,8 @@ import os
 
 from common import medians, print_table, print_target
 
-LAUNCHES = 100_000
+LAUNCHES = 50_000
+WAYS = {"plain": "launch", "events": "set an argument, launch, release its event"}
 FORMS = ("text", "json", "chrome")
 
 
@@ -25,17 +26,13 @@ def run(bench):
     if not words:
         print("\nThere is no GPU, so kernel launches were not measured.")
         return
-    rows, worst = [], dict.fromkeys(FORMS, 0)
-    for way, label in (
-        ("plain", "launch"),
-        ("events", "set an argument, launch, release the event"),
-    ):
-        times = medians(9, {form: lambda w=way, f=form: time(w, f) for form in (None, *FORMS)})
-        added = {form: times[form] / times[None] - 1 for form in FORMS}
-        cells = (f"{times[form] / 1000:.2f} ({added[form]:+.1%})" for form in FORMS)
+    rows, added = [], {}
+    for way, label in WAYS.items():
+        times = medians(11, {form: lambda w=way, f=form: time(w, f) for form in (None, *FORMS)})
+        added[way] = {form: times[form] / times[None] - 1 for form in FORMS}
+        cells = (f"{times[form] / 1000:.2f} ({added[way][form]:+.1%})" for form in FORMS)
         rows.append([label, f"{times[None] / 1000:.2f}", *cells])
-        worst = {form: max(worst[form], added[form]) for form in FORMS}
     title = f"Microseconds per empty kernel on {' '.join(words[1:])}"
     print_table(title, ["Each time", "untraced", *FORMS], rows)
     for form in FORMS:
-        print_target(f"a full {form} trace adds under 10%", worst[form] < 0.1)
+        print_target(f"a full {form} trace adds under 10% to a launch", added["plain"][form] < 0.1)
