@@ -29,7 +29,7 @@ def paste(rig, command):
     elif command.startswith("export "):
         rig.env.update([shlex.split(command)[1].split("=", 1)])
     else:
-        rig.execute(["bash", "-ec", command])
+        rig.execute([*rig.target.command("bash"), "-ec", command])
 
 
 def compile_library(rig, name, code, *inputs, folder=None, compiler=None):
@@ -44,6 +44,7 @@ class Doctor:
     def __init__(self, rig, *words, **env):
         self.rig, self.words, self.env = rig, words, env
         result = clshim(rig, "doctor", "--json", *words, check=False, **env)
+        assert result.out, result
         self.status, self.facts = result.status, json.loads(result.out)
         self.problems = [f for f in self.facts["findings"] if f["severity"] == "problem"]
         self.verdicts = {driver["name"]: driver["verdict"] for driver in self.facts["drivers"]}

@@ -11,6 +11,7 @@ from harness import Target, need, tool
 EMULATE = r"""
 mount -t binfmt_misc none /proc/sys/fs/binfmt_misc
 printf %s ":aarch64:M:18:\\xb7\\x00::$0:" >/proc/sys/fs/binfmt_misc/register
+ulimit -c 0
 exec "$@"
 """
 # The emulator is a native program, so it cannot take an emulated library in LD_PRELOAD.

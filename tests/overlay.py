@@ -13,6 +13,7 @@ cd overlay
 mkdir upper work root
 mount -t overlay none -o "lowerdir=$2,upperdir=upper,workdir=work" root
 mount -t proc none root/proc
+mount --rbind /sys root/sys
 mount -t tmpfs none root/dev
 mknod -m 666 root/dev/null c 1 3
 mknod -m 666 root/dev/urandom c 1 9

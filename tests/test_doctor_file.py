@@ -49,6 +49,12 @@ def test_windows_wheels_bundled_copy_is_found_from_either_system(rig):
     assert facts["file"]["imports_lacking"] == []
 
 
+def test_intels_compiler_library_is_no_loader(linux):
+    compiler = compile_library(linux, "libopencl-clang.so.14", "int x;")
+    module = compile_library(linux, "module", "extern int x; int *p = &x;", compiler)
+    assert Doctor(linux, module).facts["loaders"] == []
+
+
 def test_program_is_not_run(linux):
     code = '#include <stdio.h>\n__attribute__((constructor)) void f(void) { fopen("ran", "w"); }'
     doctor = Doctor(linux, compile_library(linux, "eager", code))

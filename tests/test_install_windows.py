@@ -192,3 +192,11 @@ def test_running_system_gets_it_and_the_doctor_notices_an_installer(windows, com
         command("uninstall")
     assert system_copy.read_bytes() == wines
     assert not list(system_copy.parent.parent.glob("sys*/clshim*"))
+
+
+def test_only_a_wheels_copy_counts_as_a_renamed_loader(command, app):
+    for name in ("opencl-0123456789abcdef.dll", "opencl-clang64.dll"):
+        shutil.copy(other_loader(64), app / name)
+    command("install", "--app", "app")
+    assert (app / "opencl-0123456789abcdef.dll").read_bytes() == loader_of(64).read_bytes()
+    assert (app / "opencl-clang64.dll").read_bytes() == other_loader(64).read_bytes()

@@ -167,5 +167,6 @@ def test_dispatch_data_of_an_unloaded_loader_is_not_followed(rig):
 def test_slots_bound_to_an_earlier_loader_do_not_loop(posix, which, build, status):
     posix.driver("a", build)
     first = second_loader(posix, which)
-    result = posix.run("after", first, posix.target.loader, program="host")
+    loader = posix.target.loader
+    result = posix.run("after", first, loader, program="host", LD_LIBRARY_PATH=loader.parent)
     assert result.values == {"count": "1", "finish": status}

@@ -11,6 +11,8 @@ from harness import BUILDS, Target, need
 TREE = BUILDS / "wine"
 PROGRAMS = TREE / "usr" / "lib" / "wine"
 SETTINGS = r"HK64\Software\clshim"
+# Without its preloader, Wine fails to start when a randomly placed heap covers an address it needs.
+FIXED_LAYOUT = ["setarch", "-R"]
 
 
 class Prefix:
@@ -29,7 +31,7 @@ class Prefix:
         """Wine's services outlive the command, so they must not hold a pipe of ours."""
         quiet = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
         env = {"PATH": os.environ["PATH"], "HOME": str(TREE), "LC_ALL": "C.UTF-8"}
-        command = [PROGRAMS / program, *words]
+        command = [*FIXED_LAYOUT, PROGRAMS / program, *words]
         return subprocess.run(command, env={**env, **self.environment}, timeout=300, **quiet)
 
     def start(self):
@@ -80,7 +82,7 @@ class WindowsTarget(Target):
             path.write_bytes(wines)
 
     def command(self, program):
-        return [PROGRAMS / ("wine64" if self.bits == 64 else "wine"), program]
+        return [*FIXED_LAYOUT, PROGRAMS / ("wine64" if self.bits == 64 else "wine"), program]
 
     def environment(self):
         return self.prefix.environment

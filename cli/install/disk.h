@@ -18,8 +18,8 @@ struct content {
     size_t size;
 };
 
-/* The path of `relative` as a system whose root is `base` would find it: no link leads outside.
- * A link at the very end is followed only if `follows_last`. */
+/* The path of `relative` as a system whose root is `base` would find it. On POSIX, no link leads
+ * outside, and one at the very end is followed only if `follows_last`. */
 const char *disk_path(const char *base, const char *relative, bool follows_last);
 
 /* Does not follow a link. Any regular file is CONTENT_CODE. */

@@ -92,13 +92,6 @@ static void start_json(struct trace_call *call)
     }
 }
 
-static inline const struct object_name *kernel_of(const struct trace_call *call)
-{
-    int index = call->function->kernel;
-
-    return index < 0 ? NULL : objects_find(&call->thread->cache, trace_pointer(call, index));
-}
-
 static void add_kernel_name(struct trace_call *call, const struct object_name *name)
 {
     if (name && name->length > name->short_length) {
@@ -119,7 +112,7 @@ static inline void start_record(struct trace_call *call)
         return;
     }
 
-    const struct object_name *kernel = kernel_of(call);
+    const struct object_name *kernel = trace_kernel(call);
     call->record.plan =
         &call->thread->plans[(call->index + (kernel ? kernel->serial : 0)) % THREAD_PLANS];
     start_json(call);
@@ -204,7 +197,7 @@ static void finish_json(struct trace_call *call)
         record_add(record, record->at[-1] == '{' ? "\"driver\":\"" : ",\"driver\":\"");
         add_source(record, call->source);
         record_add(record, "\"");
-        add_kernel_name(call, kernel_of(call));
+        add_kernel_name(call, trace_kernel(call));
     } else {
         record_add(record, "},\"duration_ns\":");
         record_number(record, call->duration_ns);

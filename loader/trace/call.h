@@ -129,3 +129,11 @@ static inline uint64_t trace_word(const struct trace_call *call, int index)
     return call->function->params[index].size == 4 ? (uint32_t)call->args[index]
                                                    : call->args[index];
 }
+
+/* The kernel that the call is about, or NULL. It lasts until the thread's next look-up. */
+static inline const struct object_name *trace_kernel(const struct trace_call *call)
+{
+    int index = call->function->kernel;
+
+    return index < 0 ? NULL : objects_find(&call->thread->cache, trace_pointer(call, index));
+}

@@ -97,8 +97,11 @@ static COMPILER_NOINLINE void work_out(struct json_step *step, json_ending endin
     for (; ending; ending >>= 8)
         state.ending_size++;
     while (state.at < length) {
-        struct cursor next = state;
+        while (innermost(&state) == '"' && state.at + state.ending_size < JSON_STEP &&
+               text[state.at] > '"' && text[state.at] < 0x7F && text[state.at] != '\\')
+            state.at++;
 
+        struct cursor next = state;
         if (innermost(&state) == '"')
             take_character(&next, text);
         else if (state.at > 1 && is_digit(text[state.at - 1]) && is_digit(text[state.at - 2]) &&

@@ -135,9 +135,7 @@ static void collect(struct trace_thread *thread, size_t most)
 
 static void name_command(const struct trace_call *call, struct timeline_command *command)
 {
-    int index = call->function->kernel;
-    const struct object_name *kernel =
-        index < 0 ? NULL : objects_find(&call->thread->cache, trace_pointer(call, index));
+    const struct object_name *kernel = trace_kernel(call);
     struct text text = TEXT_IN(command->name);
 
     if (kernel && kernel->length > kernel->short_length)

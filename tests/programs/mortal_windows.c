@@ -7,6 +7,7 @@
 
 static long steps_left;
 
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define MORTAL(name, params, args)                                                                 \
     static BOOL(WINAPI *real_##name) params;                                                       \
     static BOOL WINAPI mortal_##name params                                                        \
@@ -23,6 +24,7 @@ static long steps_left;
             abort();                                                                               \
         memcpy(&real_##name, &real, sizeof real);                                                  \
     }
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 MORTAL(MoveFileExW, (void *from, void *to, DWORD flags), (from, to, flags))
 MORTAL(CreateHardLinkW, (void *path, void *from, void *security), (path, from, security))
