@@ -55,9 +55,9 @@ static bool ends_table(enum origin_verdict verdict, api_fn function, size_t slot
 
 static void read_table(struct vendor *vendor, struct origin *origin)
 {
-    size_t end = slots_readable(vendor->dispatch), slot;
+    size_t slot;
 
-    for (slot = 0; slot < end; slot++) {
+    for (slot = 0; slot < vendor->readable_slots; slot++) {
         api_fn *function = &vendor->table.slot[slot];
 
         *function = slots_peek(vendor->dispatch, slot);

@@ -28,26 +28,22 @@ static bool refuse(const struct driver *driver, const char *reason)
     return report(REPORT_PLATFORM_BROKEN, driver->source, driver->library, reason);
 }
 
-static bool can_read(const void *address, size_t size)
-{
-    return address && platform_readable(address, size) == size;
-}
-
 static bool find_table(struct vendor *vendor)
 {
     if (!vendor->id)
         return refuse(vendor->driver, "it is NULL");
-    if (!can_read(vendor->id, sizeof(void *)))
+    if (platform_readable(vendor->id, sizeof(void *)) != sizeof(void *))
         return refuse(vendor->driver, "its handle is not a readable address");
     vendor->dispatch = ((const struct api_object *)vendor->id)->dispatch;
-    if (!can_read(vendor->dispatch, 2 * sizeof(api_fn)))
+    vendor->readable_slots = vendor->dispatch ? slots_readable(vendor->dispatch) : 0;
+    if (vendor->readable_slots <= API_clGetPlatformInfo)
         return refuse(vendor->driver, "it has no dispatch table");
     return true;
 }
 
 static bool find_icd2(struct vendor *vendor, struct driver *driver, struct icd2_functions *icd2)
 {
-    bool second_tag = slots_readable(vendor->dispatch) > API_clUnloadCompiler &&
+    bool second_tag = vendor->readable_slots > API_clUnloadCompiler &&
                       (uintptr_t)slots_peek(vendor->dispatch, API_clUnloadCompiler) == API_ICD2_TAG;
 
     vendor->is_icd2 = api_is_icd2(vendor->dispatch);

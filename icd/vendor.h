@@ -44,6 +44,7 @@ struct vendor {
     cl_platform_id id;
     struct driver *driver;
     const struct api_table *dispatch;
+    size_t readable_slots;
     const void *earlier_data; /* the dispatch data that another loader had set */
 
     int version; /* 120 is OpenCL 1.2 */

@@ -113,8 +113,9 @@ static inline void start_record(struct trace_call *call)
     }
 
     const struct object_name *kernel = trace_kernel(call);
-    call->record.plan =
-        &call->thread->plans[(call->index + (kernel ? kernel->serial : 0)) % THREAD_PLANS];
+    uint64_t kind = (kernel ? kernel->serial : 0) * TRACE_FUNCTION_COUNT + call->index;
+
+    call->record.plan = thread_plan(call->thread, (uint32_t)(kind % UINT32_MAX) + 1);
     start_json(call);
     if (output_style.format == OUTPUT_JSON)
         add_kernel_name(call, kernel);

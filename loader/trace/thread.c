@@ -65,6 +65,26 @@ struct trace_thread *thread_attach(void)
     return NULL;
 }
 
+/* When all are taken the clock picks one, since a loop over too many would defeat any fixed order.
+ */
+struct json_plan *thread_plan(struct trace_thread *thread, uint32_t key)
+{
+    size_t index = (size_t)(thread->watch.latest_ns / 100 % THREAD_PLANS);
+
+    for (size_t tried = 0; tried < THREAD_PLANS; tried++) {
+        size_t next = (key + tried) % THREAD_PLANS;
+
+        if (thread->plan_keys[next] == key)
+            return &thread->plans[next];
+        if (!thread->plan_keys[next]) {
+            index = next;
+            break;
+        }
+    }
+    thread->plan_keys[index] = key;
+    return &thread->plans[index];
+}
+
 void threads_after_fork_in_child(void)
 {
     const struct trace_thread *own = platform_thread_data();

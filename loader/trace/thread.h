@@ -7,7 +7,7 @@
 #include "window.h"
 
 enum {
-    THREAD_PLANS = 16
+    THREAD_PLANS = 32
 };
 
 struct trace_thread {
@@ -26,7 +26,8 @@ struct trace_thread {
     struct stopwatch watch;
     struct window window;
     struct object_cache cache;
-    struct json_plan plans[]; /* THREAD_PLANS of them, where the format is JSON */
+    uint32_t plan_keys[THREAD_PLANS]; /* 0 where there is no plan yet */
+    struct json_plan plans[];         /* THREAD_PLANS of them, where the format is JSON */
 };
 
 bool threads_start(bool for_json);
@@ -51,6 +52,9 @@ static inline void thread_leave(struct trace_thread *thread)
     if (--thread->depth == 0)
         atomic_store_explicit(&thread->is_busy, false, memory_order_release);
 }
+
+/* The plan for one kind of JSON record. `key` is not 0. */
+struct json_plan *thread_plan(struct trace_thread *thread, uint32_t key);
 
 /* Every record, linked by `next`. */
 struct trace_thread *threads_first(void);
