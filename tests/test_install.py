@@ -70,7 +70,7 @@ def test_install_wins_under_both_names_and_uninstall_restores_every_byte(linux, 
 
     installed = snapshot(root, LDCONFIGS_OWN)
     assert [name for name in before if before[name] != installed[name]] == ["etc/ld.so.cache"]
-    assert "write" not in clshim(linux, "install", f"--root={root}").out
+    assert clshim(linux, "install", f"--root={root}").lines[0].startswith("update")
     assert snapshot(root, LDCONFIGS_OWN) == installed
 
     for said in ("clshim is uninstalled", "nothing was changed"):

@@ -250,7 +250,8 @@ void site_install(const struct site *site, bool is_dry_run)
     for (const struct record_entry *entry = next.first; entry; entry = entry->next) {
         const char *path = disk_path(site->base, entry->path, true);
 
-        if (entry->kind == RECORD_FOLDER && step(&job, "make", path))
+        if (entry->kind == RECORD_FOLDER && platform_file_kind(path) == PLATFORM_FILE_MISSING &&
+            step(&job, "make", path))
             require(&job, disk_make_folder(path, &job.cause), "make", path);
     }
     for (size_t i = 0; i < site->count; i++) {
