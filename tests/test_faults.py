@@ -66,20 +66,18 @@ def fail_each(rig, words, lasts, check=lambda said: None, **env):
     *usual, usually_said = outcome(rig, words, **env)
     env.update(LD_PRELOAD=rig.built("faults"), FAULT_LASTS=1 if lasts else None)
     failed, unexplained = set(), []
-    for number in itertools.count(1):
-        *result, said = outcome(rig, words, FAULT_AT=number, **env)
-        if not (rig.root / "out/fault").exists():
-            break
-        function = (rig.root / "out/fault").read_text()
-        failed.add(function)
+    for function in sorted(names(rig.built("faults"), "--defined-only")):
         reason = next(words for name, words in REASONS.items() if re.fullmatch(name, function))
         assert not re.search(reason, usually_said)
-        is_harmless = result == usual and not function.endswith("alloc")
-        if not is_harmless and not re.search(f"{reason}|{MEMORY}" if lasts else reason, said):
-            unexplained.append(
-                (number, function, set(said.split("\n")) - set(usually_said.split("\n")))
-            )
-        check(said)
+        for number in itertools.count(1):
+            *result, said = outcome(rig, words, FAULT_IN=function, FAULT_AT=number, **env)
+            if not (rig.root / "out/fault").exists():
+                break
+            failed.add(function)
+            is_harmless = result == usual and not function.endswith("alloc")
+            if not is_harmless and not re.search(f"{reason}|{MEMORY}" if lasts else reason, said):
+                unexplained.append((function, number, said))
+            check(said)
     assert unexplained == []
     return failed
 

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 from common import medians, print_table, print_target
 
@@ -23,6 +24,15 @@ class Runs:
 
     def traced(self, **options):
         return self.time(CLSHIM_TRACE=self.out / "trace", **options)
+
+    def in_processes(self, count):
+        """What the machine itself charges for running on every core: these share nothing."""
+        self.traced(calls=1)
+        command = [self.bench.program("tracing"), CALLS, 1]
+        env = {"OCL_ICD_VENDORS": self.vendors, "CLSHIM_TRACE": self.out / "%p"}
+        with ThreadPoolExecutor(count) as pool:
+            runs = pool.map(lambda _: self.bench.run("clshim", command, **env), range(count))
+        return max(float(words[0]) for words in runs)
 
     def intercepted(self, **env):
         return self.time(
@@ -46,12 +56,13 @@ def speed(runs):
         measures[form] = lambda env=env: runs.traced(**env)
         measures[form, "write"] = lambda line=line: runs.time(runs.out / "trace", line)
     measures[f"text, {cores} threads"] = lambda: runs.traced(threads=cores)
+    measures[f"text, {cores} processes"] = lambda: runs.in_processes(cores)
     measures["summary"] = lambda: runs.traced(CLSHIM_TRACE_FORMAT="summary")
     measures["errors only"] = lambda: runs.traced(CLSHIM_TRACE_FILTER="errors")
     if runs.bench.intercept:
         measures["intercept layer, buffered"] = runs.intercepted
         measures["intercept layer, flushed"] = lambda: runs.intercepted(CLI_FlushFiles=1)
-    times = medians(9, measures)
+    times = medians(15, measures)
     writes = {form: times.pop((form, "write")) for form in forms}
     text = times["text"]
 
@@ -80,7 +91,7 @@ def speed(runs):
             f"{factor} times faster than the intercept layer's buffered log",
             factor * text <= times["intercept layer, buffered"],
         )
-    shown = {name: t for name, t in times.items() if t and "," not in name.replace("layer,", "")}
+    shown = {name: t for name, t in times.items() if t and not name.startswith("text,")}
     runs.bench.panels["Nanoseconds per traced call"] = shown
 
 

@@ -1,6 +1,6 @@
-/* Preloaded, this fails the calls that the loader itself makes to the C library. FAULT_AT gives the
- * number of the one to fail, and with FAULT_LASTS every later allocation fails too. Each fault is
- * written to the file FAULT_LOG. */
+/* Preloaded, this fails a call that the loader itself makes to the C library: the FAULT_ATth of the
+ * function FAULT_IN. With FAULT_LASTS every later allocation fails too. The fault creates the file
+ * FAULT_LOG. */
 #undef _FILE_OFFSET_BITS
 
 #include <dlfcn.h>
@@ -18,6 +18,7 @@
 typedef intptr_t word;
 
 static struct dl_find_object loader;
+static const char *fault_in;
 static long fault_at;
 static bool lasts;
 static atomic_long count;
@@ -30,25 +31,22 @@ __attribute__((constructor)) static void start(void)
     if (!at || _dl_find_object(dlsym(RTLD_DEFAULT, "clGetPlatformIDs"), &loader) != 0)
         return;
     fault_at = strtol(at, NULL, 10);
+    fault_in = getenv("FAULT_IN");
     lasts = getenv("FAULT_LASTS") != NULL;
     owner = getpid();
     /* The probe's helper is another process, with no faults of its own. */
     unsetenv("FAULT_AT");
 }
 
-static bool fails(const void *caller, const char *line, int error)
+static bool fails(const void *caller, const char *name, int error)
 {
     if (caller < loader.dlfo_map_start || caller >= loader.dlfo_map_end || getpid() != owner)
         return false;
 
-    long number = ++count;
-    if (number != fault_at && !(lasts && number > fault_at && error == ENOMEM))
+    bool is_first = strcmp(name, fault_in) == 0 && ++count == fault_at;
+    if (!is_first && !(lasts && count >= fault_at && error == ENOMEM))
         return false;
-
-    long log = syscall(SYS_openat, AT_FDCWD, getenv("FAULT_LOG"), O_WRONLY | O_CREAT, 0600);
-    if (number == fault_at)
-        syscall(SYS_write, log, line, strlen(line));
-    syscall(SYS_close, log);
+    syscall(SYS_close, syscall(SYS_openat, AT_FDCWD, getenv("FAULT_LOG"), O_CREAT, 0600));
     errno = error;
     return true;
 }
