@@ -35,7 +35,7 @@ TEXTS = {
         " 0\ncrashed (Aborted) while loading\n\n\n",
     ],
 }
-NAMES = [*TEXTS, "elf", "pe"]
+NAMES = [*TEXTS, "elf", "library", "pe"]
 
 
 def binaries(name, folder):
@@ -56,7 +56,7 @@ def binaries(name, folder):
 
 def seeds(name, folder):
     if name not in TEXTS:
-        return list(binaries(name, folder))
+        return list(binaries("pe" if name == "pe" else "elf", folder))
     encodings = ["utf-8", "utf-16", "utf-32-be"] if name in ("icd", "settings") else ["utf-8"]
     found = [text.encode(encoding) for text in TEXTS[name] for encoding in encodings]
     return [*found, CACHE] if name == "stores" else found

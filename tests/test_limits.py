@@ -139,6 +139,13 @@ def test_largest_program(linux):
     assert "it is larger than 2048000 KiB" in capped(linux, program(linux), "doctor", "file").err
 
 
+def test_largest_install_record(linux):
+    with (linux.layers / "clshim-install.txt").open("wb") as file:
+        file.truncate(1 << 40)
+    result = capped(linux, program(linux), "uninstall", "--app", linux.layers)
+    assert (result.status, "it is larger than 64 KiB" in result.err) == (1, True)
+
+
 def test_most_loaders_in_a_programs_folder(linux):
     for number in range(100):
         (linux.layers / f"libOpenCL-{number}.so").touch()

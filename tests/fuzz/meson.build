@@ -4,11 +4,11 @@ librarys_own = {
   'globs': libopencl.extract_all_objects(recursive: false),
 }
 
-foreach name : ['elf', 'escape', 'globs', 'icd', 'pe', 'settings', 'stores', 'version']
+foreach name : ['elf', 'escape', 'globs', 'icd', 'library', 'pe', 'settings', 'stores', 'version']
   executable('fuzz_' + name, name + '.c',
     objects: librarys_own.get(name, []),
     link_whole: fuzz_lib,
-    link_args: '-fsanitize=fuzzer',
+    link_args: ['-fsanitize=fuzzer', name == 'library' ? '-Wl,--wrap=dlopen' : []],
     dependencies: cli_dep,
   )
 endforeach
