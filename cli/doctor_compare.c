@@ -50,13 +50,14 @@ static bool is_among(const struct candidates *list, const char *file)
     return false;
 }
 
-static const char *find_installed(const char *library, const struct binary *self)
+static const char *find_installed(const char *library)
 {
     struct places places = system_search(library, NULL);
     struct binary binary;
 
     for (size_t i = 0; i < places.paths.count; i++) {
-        if (!binary_open(&binary, places.paths.items[i]) && binary_fits(&binary, self))
+        if (!binary_open(&binary, places.paths.items[i]) &&
+            binary_fits(&binary, system_own_binary()))
             return places.paths.items[i];
     }
     return NULL;
@@ -81,16 +82,14 @@ void doctor_unregistered(const struct settings *settings, const struct candidate
     const char *folder = settings->of[SETTING_VENDOR_PATH].text;
     struct candidates by_default = {0};
     struct strings told = {0};
-    struct binary self;
 
     /* A driver that a variable has put out of sight is still registered. */
     plan_find_drivers(&(struct settings){0}, &by_default);
-    binary_open(&self, system_own_path());
     for (size_t i = 0; i < COUNT_OF(known); i++) {
         const char *file = text_file_name(known[i][1]);
         bool is_known =
             is_among(registered, file) || is_among(&by_default, file) || strings_have(&told, file);
-        const char *path = is_known ? NULL : find_installed(known[i][1], &self);
+        const char *path = is_known ? NULL : find_installed(known[i][1]);
 
         if (!path)
             continue;

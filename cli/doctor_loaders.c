@@ -44,7 +44,7 @@ struct fact *doctor_describe_loader(const struct binary *loader, const char *why
 }
 
 struct survey {
-    struct binary self, winner;
+    struct binary winner;
     const char *why;
     struct strings lacks, seen;
 };
@@ -60,7 +60,8 @@ static void survey_name(struct survey *survey, const char *name, bool is_usual)
         struct binary loader;
         struct strings lacks;
         const char *damage = binary_open(&loader, path);
-        bool fits = !damage && binary_fits(&loader, &survey->self), wins = fits && !has_winner;
+        bool fits = !damage && binary_fits(&loader, system_own_binary()),
+             wins = fits && !has_winner;
 
         if (damage)
             facts_find((struct finding){
@@ -86,7 +87,6 @@ void doctor_loaders(void)
 {
     struct survey survey = {0};
 
-    binary_open(&survey.self, system_own_path());
     survey_name(&survey, system_loader_name, true);
     if (system_loader_alias)
         survey_name(&survey, system_loader_alias, false);

@@ -59,3 +59,12 @@ const char *places_fitting(const char *path, const struct binary *user)
                ? path
                : NULL;
 }
+
+const struct binary *system_own_binary(void)
+{
+    static struct binary self;
+
+    if (!self.path)
+        binary_open(&self, system_own_path());
+    return &self;
+}

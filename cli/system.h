@@ -16,6 +16,9 @@ void system_start(void);
 const char *system_own_path(void);
 const char *system_own_loader(void);
 
+/* What this program is built for. Its file is read once. */
+const struct binary *system_own_binary(void);
+
 /* Of the loaders that came with this program, the one that fits `user`; or NULL. */
 const char *system_loader_for(const struct binary *user);
 

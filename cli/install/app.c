@@ -6,7 +6,7 @@
 
 struct site app_site(const char *folder)
 {
-    return (struct site){.base = real_path(folder), .record = "clshim-install.txt"};
+    return (struct site){.base = real_path(folder), .record = SITE_RECORD_BESIDE};
 }
 
 static const char *loader_needed_by(const struct binary *binary)
@@ -29,10 +29,9 @@ static bool open_code(const struct site *site, const char *name, struct binary *
 /* One that is linked against a loader says most, and a program more than a library. */
 static struct binary typical_file(const struct site *site, const struct strings *names)
 {
-    struct binary best, file;
+    struct binary best = *system_own_binary(), file;
     int best_rank = 0;
 
-    binary_open(&best, system_own_path());
     for (size_t i = 0; i < names->count; i++) {
         if (!open_code(site, names->items[i], &file))
             continue;

@@ -28,8 +28,8 @@ struct content disk_read(const char *path);
 /* Whether a file is worth reading to see if it is a program or library. */
 bool disk_may_be_code(const char *path);
 
-/* Keeps other installers out of a folder until the command ends, and clears away what an earlier
- * one could not remove. */
+/* Keeps other runs of the command out of a folder until the command ends, and clears away what an
+ * earlier one could not remove. */
 void disk_begin(const char *folder);
 
 /* These two create `path`, which does not exist, and are the only steps that can be cut short. */

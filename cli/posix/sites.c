@@ -13,10 +13,7 @@
 /* Each architecture has its own folder, switch and record. */
 static const char *own_name(void)
 {
-    struct binary self;
-
-    binary_open(&self, system_own_path());
-    return format("clshim-%s", binary_processor(&self));
+    return format("clshim-%s", binary_processor(system_own_binary()));
 }
 
 static const char *own_folder(void)
@@ -72,12 +69,9 @@ static void add_musl_switch(struct site *site)
 
 size_t sites_of_system(const char *root, struct site sites[SITES_MOST])
 {
-    struct binary self;
-
-    binary_open(&self, system_own_path());
     sites[0] =
         (struct site){.base = root ? root : "/", .record = format("etc/%s.installed", own_name())};
-    site_add_loader(sites, format("%s/", own_folder() + 1), &self);
+    site_add_loader(sites, format("%s/", own_folder() + 1), system_own_binary());
     if (linker_musl_file())
         add_musl_switch(sites);
     else
@@ -89,9 +83,8 @@ static const char *check_name(const char *root, const char *name)
 {
     struct strings paths = linker_find(root, name);
     const char *ours = format("%s/%s", own_folder(), name);
-    struct binary self, loader;
+    struct binary loader;
 
-    binary_open(&self, system_own_path());
     if (!strings_have(&paths, ours))
         return format("the dynamic linker does not search %s. %s", own_folder(),
                       linker_musl_file() ? "Run clshim install again"
@@ -100,7 +93,8 @@ static const char *check_name(const char *root, const char *name)
     for (size_t i = 0; strcmp(paths.items[i], ours) != 0; i++) {
         const char *path = paths.items[i];
 
-        if (!binary_open(&loader, disk_path(root, path, true)) && binary_fits(&loader, &self))
+        if (!binary_open(&loader, disk_path(root, path, true)) &&
+            binary_fits(&loader, system_own_binary()))
             return format("%s comes first, through %s. %s, and run clshim install again", path,
                           linker_why(root, path),
                           strstr(path, "/glibc-hwcaps/") ? "Move that file away"

@@ -1,11 +1,9 @@
 /* Edits the list of disabled drivers in a settings file, and leaves every other line as it was. */
 #include "cause.h"
+#include "install/disk.h"
 #include "settings.h"
 #include "system.h"
 #include "textfile.h"
-
-#include <fcntl.h>
-#include <sys/file.h>
 
 /* The line without `name`, or NULL if nothing is left of it. `*was_there` says whether it changed.
  */
@@ -69,10 +67,7 @@ const char *system_store_disabled(enum platform_scope scope, const char *name, b
     }
     /* A link, as to a folder of dotfiles, stays a link. The lock lasts until the command ends. */
     path = real_path(path);
-
-    int folder = open(folder_of(path), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (folder >= 0)
-        flock(folder, LOCK_EX);
+    disk_begin(folder_of(path));
     if (platform_file_kind(path) == PLATFORM_FILE_MISSING || textfile_open(&file, path, &why)) {
         const char *text = edited(file.text ? keep(file.text) : "", name, is_disabled);
 
