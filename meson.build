@@ -114,14 +114,9 @@ meson.override_dependency('OpenCL', opencl_dep)
 
 # Another project's build wants the library alone. The command needs one that it can preload.
 if not meson.is_subproject() and builds_shared
-  if has_tools
-    subdir('capture')
-  endif
-  subdir('cli')
+  subdir('tools')
 endif
-if is_wheel
-  subdir('python')
-elif not meson.is_subproject()
+if not is_wheel and not meson.is_subproject()
   subdir('examples')
   subdir('packaging')
   if not on_windows and builds_shared

@@ -90,7 +90,7 @@ if on_windows
   client_sources += files('programs/windows.c', 'programs/windows_fakes.c',
                           'programs/imports_windows.c')
   executable('clshim_mortal', 'programs/mortal_windows.c', 'programs/imports_windows.c',
-             objects: command.extract_all_objects(recursive: false), dependencies: cli_dep)
+             objects: command.extract_all_objects(recursive: false), dependencies: command_dep)
   executable('client', client_sources, dependencies: test_dep, link_with: libopencl)
   executable('client_gui', client_sources, dependencies: test_dep, link_with: libopencl,
              win_subsystem: 'windows')

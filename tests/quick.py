@@ -56,7 +56,7 @@ class Quick(unittest.TestCase):
     def test_doctor_runs_a_kernel_and_names_a_crash(self):
         self.rig.driver("good", computes=1)
         self.rig.driver("bad", on_platforms="crash")
-        result = self.rig.execute([BUILD / "cli/clshim", "doctor", "--json"], check=False)
+        result = self.rig.execute([BUILD / "tools/clshim", "doctor", "--json"], check=False)
         verdicts = {d["name"]: d["verdict"] for d in json.loads(result.out)["drivers"]}
         assert verdicts == {"good": "works", "bad": "crashes"}
 

@@ -9,7 +9,7 @@ SIZES = {"64 KiB": (200, 64 << 10), "1 MiB": (50, 1 << 20), "32 MiB": (4, 32 << 
 
 def run(bench):
     out = bench.scratch / "out"
-    layer = {"OPENCL_LAYERS": bench.build / "capture/libclshim-capture.so"}
+    layer = {"OPENCL_LAYERS": bench.build / "tools/launches/capture/libclshim-capture.so"}
     layer["CLSHIM_CAPTURE_OUTPUT"] = out / "saved"
 
     def time(program, *words, before=(), **env):

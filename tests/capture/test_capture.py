@@ -232,7 +232,7 @@ def test_program_in_spirv_replays_on_condas_pocl(linux):
 
 
 def test_layer_works_under_ocl_icd(cpus):
-    layer = cpus.target.build / "capture/libclshim-capture.so"
+    layer = cpus.target.build / "tools/launches/capture/libclshim-capture.so"
     env = {"OPENCL_LAYERS": layer, "CLSHIM_CAPTURE_OUTPUT": "saved", "PYOPENCL_NO_CACHE": 1}
     env["OCL_ICD_VENDORS"] = real.installed("libpocl.so.2")
     real.run_through(cpus, scene("integers"), real.ocl_icd(), **env)

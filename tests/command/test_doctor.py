@@ -209,5 +209,5 @@ def test_report_puts_problems_first_is_safe_and_changes_nothing(posix):
 
 def test_progress_is_shown_on_a_terminal(linux):
     linux.driver("good", computes=1)
-    shown = on_terminal(linux, [linux.target.build / "cli" / "clshim", "doctor"])
+    shown = on_terminal(linux, [linux.target.build / "tools" / "clshim", "doctor"])
     assert re.search(r"good: building a kernel.*\r\x1b\[K$", shown)

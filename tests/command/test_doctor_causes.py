@@ -189,7 +189,7 @@ def test_winning_loader_is_asked_and_what_it_lacks_is_reported(clinic):
     theirs = {"LD_LIBRARY_PATH": real.folder_for(clinic, real.ocl_icd())}
     assert not {"loader_sees_less", "loader_sees_more"} & codes(Doctor(clinic, **theirs))
     (clinic.vendors / "dos.icd").write_text(clinic.mock("dos", computes=1).name + "\r\n")
-    paste(clinic, f"{clinic.target.build}/cli/clshim disable good")
+    paste(clinic, f"{clinic.target.build}/tools/clshim disable good")
     doctor = Doctor(clinic, **theirs)
     assert doctor.facts["winners_platforms"] == ["good"]
     assert doctor.finding("loader_sees_less")["cause"].endswith("does not list dos")

@@ -128,7 +128,7 @@ def test_large_file_is_not_read_whole(linux):
     large = linux.root / "large"
     large.write_bytes((linux.target.build / "tests/client").read_bytes())
     output_of("truncate", "-s1G", large)
-    command = [tool("time"), "-f%M", linux.target.build / "cli/clshim", "doctor", large]
+    command = [tool("time"), "-f%M", linux.target.build / "tools/clshim", "doctor", large]
     assert int(linux.execute(command, check=False).err.split()[-1]) < 50_000
 
 

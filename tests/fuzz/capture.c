@@ -1,6 +1,6 @@
 /* A capture's manifest and launches. */
-#include "captures/archive.h"
 #include "fuzz.h"
+#include "launches/format/archive.h"
 
 static void check_name(const char *name)
 {

@@ -1,7 +1,7 @@
 #include "fuzz.h"
 
 #include "array.h"
-#include "binary/reader.h"
+#include "common/binaries/reader.h"
 #include "common/pool.h"
 
 #include <fcntl.h>

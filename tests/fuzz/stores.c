@@ -1,7 +1,7 @@
 /* What is read back from the disk: install records, the probe's verdicts, the linker's cache. */
-#include "binary/linker.h"
+#include "command/install/install_record.h"
+#include "common/binaries/linker.h"
 #include "fuzz.h"
-#include "install/install_record.h"
 #include "probe/verdicts.h"
 
 static void read_record(const char *data, size_t size)

@@ -182,7 +182,7 @@ def test_cllayerinfo_lists_the_layers_in_calling_order_and_explains_the_rest(rig
     rig.driver("a")
     inner, outer = rig.layer("b", "old"), rig.layer("c", title="the \x1bouter one", lists=1)
     rig.layer("d", api=200)
-    program = rig.target.build / "cli" / f"cllayerinfo{rig.target.program_suffix}"
+    program = rig.target.build / "tools" / f"cllayerinfo{rig.target.program_suffix}"
     result = rig.execute(rig.target.command(program))
     assert [line for line in result.lines if not line.startswith(("b cl", "c cl"))] == [
         "c saw 1",

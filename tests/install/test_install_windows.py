@@ -29,7 +29,7 @@ def command(windows):
     """Runs the command from a folder that is laid out as the zip is."""
     for bits, name in ((64, "x64"), (32, "x86")):
         (windows.root / name).mkdir()
-        for file in ("loader/OpenCL.dll", "loader/clshim-probe.exe", "cli/clshim.exe"):
+        for file in ("loader/OpenCL.dll", "loader/clshim-probe.exe", "tools/clshim.exe"):
             shutil.copy(BUILDS / f"win{bits}" / file, windows.root / name)
     folder = windows.root / ("x64" if windows.target.bits == 64 else "x86")
     shutil.copy(windows.program("clshim_mortal")[-1], folder)

@@ -45,7 +45,7 @@ def test_a_function_and_a_setting_each_take_one_row(linux):
     assert result.values["clPolishKernel"] == "ok"
     assert ("a", "clPolishKernel") in [call[:2] for call in result.calls]
     assert "CLSHIM_SHINE=7 is not understood" in result.err
-    assert "Make it shine" in output_of(build / "cli/clshim", "--help")
+    assert "Make it shine" in output_of(build / "tools/clshim", "--help")
     assert "Make it shine" in (build / "docs/man/libOpenCL.7").read_text()
 
 

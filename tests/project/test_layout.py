@@ -11,7 +11,7 @@ import pytest
 from harness import BUILDS, SOURCE, need, output_of, tool
 from weight import weigh
 
-FOLDERS = ["include", "base", "platform", "settings", "icd", "trace", "loader", "capture", "cli"]
+FOLDERS = ["include", "base", "platform", "settings", "icd", "trace", "loader", "tools"]
 # Functions of the C library, which the alias library or the helper define for a process of theirs.
 TAKEN_OVER = ("dlclose", "getenv", "secure_getenv")
 
@@ -86,7 +86,7 @@ def test_no_folders_of_the_trace_or_the_command_depend_on_each_other_in_a_circle
     assert_no_circle(
         pair
         for pair, (user, used) in pairs
-        if user.startswith(("trace", "cli")) and used not in generated
+        if user.startswith(("trace", "tools")) and used not in generated
     )
 
 

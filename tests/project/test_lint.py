@@ -10,7 +10,7 @@ import pytest
 from harness import BUILDS, SOURCE, output_of, tool
 
 LIBRARY = ["include", "base", "platform", "settings", "icd", "trace", "loader"]
-FOLDERS = [*LIBRARY, "capture", "cli", "python", "examples", "tests", "docs", "packaging"]
+FOLDERS = [*LIBRARY, "tools", "examples", "tests", "docs", "packaging"]
 # No build in CI compiles these.
 BUILT_LIKE = {
     "tests/programs/msvc_startup.c": "tests/programs/os_windows.c",
@@ -64,7 +64,7 @@ def test_ruff():
 def test_mypy(tmp_path):
     programs = [path for path in sources("*.py") if not path.startswith("tests/")]
     run(sys.executable, "-m", "mypy", "--cache-dir", tmp_path, *programs)
-    run(sys.executable, "-m", "mypy", "--cache-dir", tmp_path, "--platform=win32", "python")
+    run(sys.executable, "-m", "mypy", "--cache-dir", tmp_path, "--platform=win32", "tools/python")
 
 
 def test_shellcheck():
@@ -72,7 +72,7 @@ def test_shellcheck():
         tool("shellcheck"),
         "-x",
         ".ci/run",
-        "cli/completion.bash",
+        "tools/command/completion.bash",
         *sorted((SOURCE / "scripts").iterdir()),
     )
 
@@ -85,7 +85,7 @@ def test_no_include_reaches_around_the_build():
 
 def test_only_platform_knows_the_system_and_the_compiler():
     for source in sources("*.c", "*.h"):
-        if source.startswith(("settings/", "icd/", "trace/", "loader/", "capture/", "cli/")):
+        if source.startswith(("settings/", "icd/", "trace/", "loader/", "tools/")):
             pattern = r"_WIN32|__attribute__|__builtin|__asm|__declspec|typeof|\(\{"
             assert not re.search(pattern, (SOURCE / source).read_text()), source
 

@@ -24,7 +24,7 @@ def exports(dll):
 
 def test_msvc_abi_build_traces_a_kernel_on_intels_driver_under_wine(win64):
     real.use_intels_windows_driver(win64)
-    for name in ("loader/OpenCL.dll", "examples/saxpy.exe", "cli/clshim.exe"):
+    for name in ("loader/OpenCL.dll", "examples/saxpy.exe", "tools/clshim.exe"):
         shutil.copy(built("msvc") / name, win64.root)
     assert exports(win64.root / "OpenCL.dll") == exports(win64.target.loader)
 
@@ -38,7 +38,7 @@ def test_msvc_abi_build_traces_a_kernel_on_intels_driver_under_wine(win64):
 
 def test_windows_arm64_builds_with_every_export_and_is_not_run(win64):
     dll = built("winarm64") / "loader/OpenCL.dll"
-    for path in (dll, dll.with_name("OpenCL.lib"), built("winarm64") / "cli/clshim.exe"):
+    for path in (dll, dll.with_name("OpenCL.lib"), built("winarm64") / "tools/clshim.exe"):
         assert path.stat().st_size
     assert "IMAGE_FILE_MACHINE_ARM64" in output_of(tool("llvm-readobj"), "--file-headers", dll)
     assert exports(dll) == exports(win64.target.loader)

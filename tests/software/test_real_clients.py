@@ -75,7 +75,7 @@ def test_hashcat_finds_a_three_letter_word(pocl):
 
 def test_profile_names_the_slowest_kernel_of_hashcat(linux, tmp_path_factory):
     use_cached_pocl(linux, tmp_path_factory)
-    result = crack(linux, "kernels", linux.target.build / "cli/clshim", "run", "--profile", "--")
+    result = crack(linux, "kernels", linux.target.build / "tools/clshim", "run", "--profile", "--")
     assert next(iter(profile_rows(result.err))) == "m00000_s04"
 
 

@@ -8,7 +8,7 @@ from harness import output_of
 
 
 def program(rig):
-    return rig.target.build / "cli" / f"clshim{rig.target.program_suffix}"
+    return rig.target.build / "tools" / f"clshim{rig.target.program_suffix}"
 
 
 def environment(rig):

@@ -23,7 +23,7 @@ mkdir root/etc/OpenCL/vendors
 [ "$2" = / ] || cp -a "$2"/etc/OpenCL/vendors root/etc/OpenCL
 cp -r ../stage root/stage
 chmod -R a+rX root/stage
-exec chroot root env -i PATH=/stage/cli:/usr/sbin:/usr/bin HOME=/tmp bash -ec "$1"
+exec chroot root env -i PATH=/stage/tools:/usr/sbin:/usr/bin HOME=/tmp bash -ec "$1"
 """
 PRELUDE = """
 user() { setpriv --reuid nobody --regid nogroup --init-groups "$@"; }
@@ -57,10 +57,10 @@ def run_in_overlay(rig, script, system="/"):
 
 def copy_command(rig, folder):
     """The command, its library and its helper, laid out as in the build."""
-    for path in ("cli/clshim", "loader/libOpenCL.so.1", "loader/clshim-probe"):
+    for path in ("tools/clshim", "loader/libOpenCL.so.1", "loader/clshim-probe"):
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(rig.target.build / path, folder / path)
-    return folder / "cli" / "clshim"
+    return folder / "tools" / "clshim"
 
 
 def visits(rig, script):

@@ -171,7 +171,7 @@ def test_report_refuses_what_is_no_trace_that_it_knows(linux, text, said):
 def test_report_needs_no_more_memory_for_a_longer_trace(linux):
     def peak_kib(count):
         (linux.root / "t").write_bytes(b"".join(call_record(seq=n) + b"\n" for n in range(count)))
-        command = [tool("time"), "-f%M", linux.target.build / "cli/clshim", "report", "t"]
+        command = [tool("time"), "-f%M", linux.target.build / "tools/clshim", "report", "t"]
         return int(linux.execute(command).err)
 
     assert peak_kib(100_000) < peak_kib(100) + 1024

@@ -127,7 +127,7 @@ def test_no_driver_is_called_after_it_was_detached(windows, form):
     assert "clEnqueueMarker" in (windows.root / "trace").read_text()
 
 
-@pytest.mark.parametrize("path", ["cli/clshim", "cli/cllayerinfo", "loader/clshim-probe"])
+@pytest.mark.parametrize("path", ["tools/clshim", "tools/cllayerinfo", "loader/clshim-probe"])
 def test_program_states_its_execution_level(windows, path):
     program = windows.target.build / f"{path}.exe"
     assert "Type: MANIFEST" in output_of(tool("llvm-readobj"), "--coff-resources", program)

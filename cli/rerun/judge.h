@@ -1,8 +1,0 @@
-/* Compares what a replayed launch left in its memory with what was captured, and tells each
- * argument that differs. */
-#pragma once
-
-#include "captures/elements.h"
-#include "stage.h"
-
-const char *judge_launch(const struct stage *stage, struct tolerance tolerance, bool *differs);

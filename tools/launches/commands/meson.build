@@ -1,0 +1,6 @@
+command_sources += files(
+  'commands.c',
+  'follow.c',
+  'record.c',
+  'request.c',
+)

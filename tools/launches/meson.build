@@ -1,0 +1,6 @@
+# Each folder uses only those before it.
+subdir('format')
+subdir('capture')
+subdir('verdict')
+subdir('worker')
+subdir('commands')

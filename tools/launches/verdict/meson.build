@@ -1,0 +1,4 @@
+command_sources += files(
+  'elements.c',
+  'outcomes.c',
+)
