@@ -28,6 +28,7 @@ DOCTORS = ["test_doctor", "test_doctor_causes", "test_doctor_program"]
 
 def pytest_addoption(parser):
     parser.addoption("--full", action="store_true", help="also run what is too slow for CI")
+    parser.addoption("--only", metavar="BUILDS", help="leave out the tests on any other build")
     parser.addoption("--gpu", action="store_true", help="also run what needs NVIDIA's driver")
     parser.addoption("--registry", type=Path, help="also check against this copy of OpenCL-Docs")
 
@@ -37,10 +38,19 @@ def opencl_docs(request):
     return request.config.getoption("--registry")
 
 
+def builds_of(item):
+    params = item.callspec.params if hasattr(item, "callspec") else {}
+    chosen = {params[name] for name in ("rig", "posix", "windows") if name in params}
+    return chosen | ({"linux", "win64", "musl", "asan"} & set(item.fixturenames))
+
+
 def is_wanted(item):
     params = getattr(item, "callspec", None) and item.callspec.params
     build = params and (params.get("rig") or params.get("posix"))
     if any(build in marker.args for marker in item.iter_markers("not_on")):
+        return False
+    only = item.config.getoption("--only")
+    if only and not builds_of(item) <= set(only.split(",")):
         return False
     if item.get_closest_marker("gpu"):
         return item.config.getoption("--gpu")

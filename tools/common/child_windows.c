@@ -1,6 +1,5 @@
 #include "child.h"
 
-#include "console.h"
 #include "os_process.h"
 #include "pool.h"
 #include "string_list.h"
@@ -13,33 +12,52 @@ struct child {
     PROCESS_INFORMATION process;
 };
 
+/* The console tells the child itself of Ctrl+C. Ignoring it outright would be inherited. */
 static BOOL WINAPI leave_to_child(DWORD event)
 {
-    return event == CTRL_C_EVENT;
+    return event == CTRL_C_EVENT || event == CTRL_BREAK_EVENT;
 }
 
-struct child *child_start(const char *const *argv, bool keeps_stdout)
+static void share_console(STARTUPINFOW *startup, enum child_output output)
+{
+    startup->dwFlags = STARTF_USESTDHANDLES;
+    startup->hStdInput = GetStdHandle(STD_INPUT_HANDLE);
+    startup->hStdOutput = GetStdHandle(STD_OUTPUT_HANDLE);
+    startup->hStdError = GetStdHandle(STD_ERROR_HANDLE);
+    if (output == CHILD_OUTPUT_TO_STDERR)
+        startup->hStdOutput = startup->hStdError;
+}
+
+struct child *child_try(const char *const *argv, const struct child_options *options,
+                        struct cause *cause)
 {
     struct child *child = must(malloc(sizeof *child));
-    STARTUPINFOW startup = {
-        .cb = sizeof startup,
-        .dwFlags = STARTF_USESTDHANDLES,
-        .hStdInput = GetStdHandle(STD_INPUT_HANDLE),
-        .hStdOutput = GetStdHandle(keeps_stdout ? STD_ERROR_HANDLE : STD_OUTPUT_HANDLE),
-        .hStdError = GetStdHandle(STD_ERROR_HANDLE),
-    };
-    struct cause cause;
+    STARTUPINFOW startup = {.cb = sizeof startup};
+    DWORD flags = CREATE_SUSPENDED;
+    const wchar_t *program = NULL;
 
+    /* Named apart from its command line, a program may have a path of any length. */
+    if (strlen(argv[0]) >= MAX_PATH)
+        program = must(wide_path(argv[0]));
+    if (options->is_detached)
+        flags |= DETACHED_PROCESS | CREATE_NEW_PROCESS_GROUP;
+    else
+        share_console(&startup, options->output);
     (void)fflush(stdout);
+    if (!CreateProcessW(program, must(command_line_of(argv)), NULL, NULL, !options->is_detached,
+                        flags, NULL, NULL, &startup, &child->process)) {
+        os_cause(cause, (long)GetLastError());
+        return NULL;
+    }
     SetConsoleCtrlHandler(leave_to_child, TRUE);
-    if (CreateProcessW(must(wide_path(argv[0])), must(command_line_of(argv)), NULL, NULL, TRUE, 0,
-                       NULL, NULL, &startup, &child->process))
-        return child;
-    os_cause(&cause, (long)GetLastError());
-    exit(complain(EXIT_PROBLEMS, "cannot start a child process: %s", cause.text));
+    if (options->prepare)
+        options->prepare(child->process.hProcess, options->context);
+    ResumeThread(child->process.hThread);
+    CloseHandle(child->process.hThread);
+    return child;
 }
 
-struct ending child_wait(struct child *child, unsigned milliseconds)
+struct ending child_wait(struct child *child, uint32_t milliseconds)
 {
     DWORD status = 0;
 

@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 const char console_lacks_tools[] = "this clshim was built without its tools. Install the headers "
                                    "of jsmn and xxHash, and build it with -Dtools=enabled";
@@ -71,4 +72,12 @@ void show_progress(const char *words)
     text_add_escaped(&text, words);
     if (os_output_is_terminal(terminal))
         os_output_write(terminal, line, text.length, &cause);
+}
+
+void say_json(struct json_out *out)
+{
+    if (out->has_failed)
+        exit(complain(EXIT_PROBLEMS, "memory ran short"));
+    puts(out->data);
+    free(out->data);
 }

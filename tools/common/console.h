@@ -1,6 +1,7 @@
 /* What the command prints, and its exit status. Foreign text in a line is made harmless. */
 #pragma once
 
+#include "json_writer.h"
 #include "report.h"
 
 enum {
@@ -26,3 +27,6 @@ void show_progress(const char *words);
 
 /* What a build without jsmn and xxHash says when it is asked for what needs them. */
 extern const char console_lacks_tools[];
+
+/* Prints a finished JSON text, and frees it. Ends the command if memory ran short for it. */
+void say_json(struct json_out *out);

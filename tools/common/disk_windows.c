@@ -2,6 +2,7 @@
  * but it can be renamed. */
 #include "disk.h"
 
+#include "child.h"
 #include "console.h"
 #include "files.h"
 #include "os_file.h"
@@ -9,7 +10,6 @@
 #include "os_process.h"
 #include "pool.h"
 #include "system.h"
-#include "windows/command_line.h"
 #include "windows/wide.h"
 
 #define IN_USE "clshim-in-use-"
@@ -171,18 +171,12 @@ int disk_swap(char **args)
 static bool swap_apart(const char *from, const char *to, const char *aside)
 {
     const char *argv[] = {system_own_path(), "swap", from, to, aside, NULL};
-    STARTUPINFOW startup = {.cb = sizeof startup};
-    PROCESS_INFORMATION process;
+    struct cause cause;
+    struct child *child = child_try(argv, &(struct child_options){.is_detached = true}, &cause);
     DWORD status = ERROR_PROCESS_ABORTED;
 
-    if (!CreateProcessW(native(argv[0]), must(command_line_of(argv)), NULL, NULL, FALSE,
-                        DETACHED_PROCESS | CREATE_NEW_PROCESS_GROUP, NULL, NULL, &startup,
-                        &process))
-        return false;
-    WaitForSingleObject(process.hProcess, INFINITE);
-    GetExitCodeProcess(process.hProcess, &status);
-    CloseHandle(process.hThread);
-    CloseHandle(process.hProcess);
+    if (child)
+        status = (DWORD)child_wait(child, CHILD_FOREVER).status;
     SetLastError(status);
     return status == 0;
 }

@@ -3,6 +3,9 @@
 #include "heap.h"
 #include "text.h"
 
+#include <math.h>
+#include <stdio.h>
+
 static void add(struct json_out *out, const char *text)
 {
     size_t size = strlen(text);
@@ -12,7 +15,8 @@ static void add(struct json_out *out, const char *text)
         char *data = heap_resize(out->data, room);
 
         out->has_failed = !data;
-        out->data = data ? data : out->data;
+        if (data)
+            out->data = data;
         out->room = room;
     }
     if (out->has_failed)
@@ -21,20 +25,44 @@ static void add(struct json_out *out, const char *text)
     out->length += size;
 }
 
+static char last_of(const struct json_out *out)
+{
+    if (!out->length)
+        return '\0';
+    return out->data[out->length - 1];
+}
+
+static void start_line(struct json_out *out)
+{
+    add(out, "\n");
+    for (unsigned i = 0; i < out->depth; i++)
+        add(out, "  ");
+}
+
+/* A member has a line of its own, and the items of a list share one. */
 void json_out_raw(struct json_out *out, const char *name, const char *json)
 {
-    if (out->length && !strchr("{[", out->data[out->length - 1]))
-        add(out, name ? ",\n" : ", ");
+    bool is_first = !out->length || last_of(out) == '{' || last_of(out) == '[';
+
+    if (!is_first)
+        add(out, ",");
     if (name) {
+        start_line(out);
         add(out, "\"");
         add(out, name);
         add(out, "\": ");
+    } else if (!is_first) {
+        add(out, " ");
     }
     add(out, json);
 }
 
 void json_out_text(struct json_out *out, const char *name, const char *text)
 {
+    if (!text) {
+        json_out_raw(out, name, "null");
+        return;
+    }
     json_out_raw(out, name, "\"");
     for (const char *end = text + strlen(text); text < end;) {
         char character[8];
@@ -55,12 +83,26 @@ void json_out_number(struct json_out *out, const char *name, uint64_t number)
     json_out_raw(out, name, text_string(&text));
 }
 
+void json_out_real(struct json_out *out, const char *name, double number)
+{
+    char digits[32] = "null";
+
+    if (isfinite(number))
+        (void)snprintf(digits, sizeof digits, "%.9g", number);
+    json_out_raw(out, name, digits);
+}
+
+void json_out_flag(struct json_out *out, const char *name, bool value)
+{
+    json_out_raw(out, name, value ? "true" : "false");
+}
+
 void json_out_sizes(struct json_out *out, const char *name, const size_t *sizes, size_t count)
 {
-    json_out_raw(out, name, "[");
+    json_out_list(out, name);
     for (size_t i = 0; i < count; i++)
         json_out_number(out, NULL, sizes[i]);
-    add(out, "]");
+    json_out_list_end(out);
 }
 
 void json_out_hex(struct json_out *out, const char *name, const void *bytes, size_t size)
@@ -73,7 +115,26 @@ void json_out_hex(struct json_out *out, const char *name, const void *bytes, siz
     add(out, "\"");
 }
 
-void json_out_close(struct json_out *out, const char *bracket)
+void json_out_object(struct json_out *out, const char *name)
 {
-    add(out, bracket);
+    json_out_raw(out, name, "{");
+    out->depth++;
+}
+
+void json_out_object_end(struct json_out *out)
+{
+    out->depth--;
+    if (last_of(out) != '{')
+        start_line(out);
+    add(out, "}");
+}
+
+void json_out_list(struct json_out *out, const char *name)
+{
+    json_out_raw(out, name, "[");
+}
+
+void json_out_list_end(struct json_out *out)
+{
+    add(out, "]");
 }

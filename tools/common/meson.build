@@ -1,4 +1,5 @@
 command_sources += files(
+  'child.c',
   'console.c',
   'files.c',
   'options.c',

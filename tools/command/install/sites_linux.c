@@ -5,6 +5,7 @@
 #include "common/binaries/lookup.h"
 #include "common/binaries/own_files.h"
 #include "common/binaries/reader.h"
+#include "common/child.h"
 #include "common/console.h"
 #include "common/system.h"
 #include "discovery/displaced.h"
@@ -12,9 +13,7 @@
 #include "os_file.h"
 
 #include <errno.h>
-#include <spawn.h>
 #include <stdlib.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 /* Each architecture has its own folder, switch and record. */
@@ -34,15 +33,16 @@ static bool run_ldconfig(const struct site *site, struct cause *cause)
     const char *program = system_find_program("/sbin/ldconfig");
     const char *argv[] = {"ldconfig", "-X", strcmp(site->base, "/") != 0 ? "-r" : NULL, site->base,
                           NULL};
-    int status = 0;
-    pid_t child;
-    int error =
-        posix_spawnp(&child, program ? program : argv[0], NULL, NULL, (char *const *)argv, environ);
+    struct cause why;
 
-    if (error)
-        return cause_set(cause, "ldconfig did not start: %s", strerror(error));
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR)
-        continue;
+    if (program)
+        argv[0] = program;
+
+    struct child *child = child_try(argv, &(struct child_options){0}, &why);
+    if (!child)
+        return cause_set(cause, "ldconfig did not start: %s", why.text);
+
+    int status = child_wait(child, CHILD_FOREVER).status;
     linker_forget();
     return status == 0 || cause_set(cause, "ldconfig failed. Mend that, and run this again");
 }

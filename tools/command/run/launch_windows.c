@@ -2,6 +2,7 @@
 #include "launch.h"
 
 #include "common/binaries/reader.h"
+#include "common/child.h"
 #include "common/console.h"
 #include "common/files.h"
 #include "common/pool.h"
@@ -12,7 +13,6 @@
 #include "os_path.h"
 #include "os_process.h"
 #include "os_program.h"
-#include "windows/command_line.h"
 #include "windows/wide.h"
 
 #include <winternl.h>
@@ -103,12 +103,6 @@ static void pass_folder_under_wine(HANDLE process, const char *program, const ch
                            sizeof string, NULL);
 }
 
-/* The console tells the program itself of Ctrl+C. Ignoring it outright would be inherited. */
-static BOOL WINAPI leave_to_program(DWORD event)
-{
-    return event == CTRL_C_EVENT || event == CTRL_BREAK_EVENT;
-}
-
 /* Setting a DLL directory takes the current folder out of the search. Its place was just before
  * PATH.
  */
@@ -119,33 +113,33 @@ static void keep_current_folder(void)
     os_program_set("PATH", path ? must(text_join(".;", path, "")) : ".");
 }
 
+struct target {
+    const char *program, *folder;
+};
+
+static void prepare(void *process, const void *context)
+{
+    const struct target *target = context;
+
+    pass_folder_under_wine(process, target->program, target->folder);
+}
+
 int launch_program(char **argv, const char *loader)
 {
     const char *path = system_find_program(argv[0]);
-    STARTUPINFOW startup = {
-        .cb = sizeof startup,
-        .dwFlags = STARTF_USESTDHANDLES,
-        .hStdInput = GetStdHandle(STD_INPUT_HANDLE),
-        .hStdOutput = GetStdHandle(STD_OUTPUT_HANDLE),
-        .hStdError = GetStdHandle(STD_ERROR_HANDLE),
-    };
+    struct target target = {.program = argv[0], .folder = folder_of(loader)};
+    struct child_options options = {.prepare = prepare, .context = &target};
     struct cause cause;
-    PROCESS_INFORMATION process;
-    DWORD status = EXIT_PROBLEMS;
 
-    if (path)
+    if (path) {
         warn_if_it_cannot_win(path, loader);
-    keep_current_folder();
-    SetDllDirectoryW(must(wide_from(folder_of(loader))));
-    SetConsoleCtrlHandler(leave_to_program, TRUE);
-    if (!CreateProcessW(NULL, must(command_line_of((const char *const *)argv)), NULL, NULL, TRUE,
-                        CREATE_SUSPENDED, NULL, NULL, &startup, &process)) {
-        os_cause(&cause, (long)GetLastError());
-        return complain(NOT_FOUND, "cannot run %s: %s", argv[0], cause.text);
+        target.program = path;
     }
-    pass_folder_under_wine(process.hProcess, path ? path : argv[0], folder_of(loader));
-    ResumeThread(process.hThread);
-    WaitForSingleObject(process.hProcess, INFINITE);
-    GetExitCodeProcess(process.hProcess, &status);
-    return (int)status;
+    keep_current_folder();
+    SetDllDirectoryW(must(wide_from(target.folder)));
+
+    struct child *child = child_try((const char *const *)argv, &options, &cause);
+    if (!child)
+        return complain(NOT_FOUND, "cannot run %s: %s", argv[0], cause.text);
+    return child_wait(child, CHILD_FOREVER).status;
 }

@@ -1,44 +1,31 @@
 #include "linker_defaults.h"
 
+#include "common/child.h"
 #include "common/files.h"
 #include "common/system.h"
 #include "text.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #define LIST "search path="
 
 /* Starts this command with a search that must fail, and returns the linker's account of it. */
 static const char *account_of_search(void)
 {
-    static char account[32768];
     const char *tunables = getenv("GLIBC_TUNABLES");
     const char *argv[] = {system_own_path(), "--version", NULL};
     const char *variables[] = {"LD_DEBUG=libs", "LD_PRELOAD=libclshim-none.so",
                                "LD_LIBRARY_PATH=/@folder:/@lib/$LIB:/@platform/$PLATFORM",
                                format("GLIBC_TUNABLES=%s", tunables ? tunables : ""), NULL};
-    size_t size = 0;
-    int ends[2];
+    struct child_options options = {.output = CHILD_OUTPUT_READ, .variables = variables};
+    struct cause cause;
+    struct child *child = child_try(argv, &options, &cause);
 
-    if (pipe2(ends, O_CLOEXEC) != 0)
+    if (!child)
         return "";
 
-    pid_t child = fork();
-    if (child == 0) {
-        dup2(ends[1], STDOUT_FILENO);
-        dup2(ends[1], STDERR_FILENO);
-        execve(argv[0], (char *const *)argv, (char *const *)variables);
-        _exit(1);
-    }
-    close(ends[1]);
-    for (ssize_t count; (count = read(ends[0], account + size, sizeof account - 1 - size)) > 0;)
-        size += (size_t)count;
-    close(ends[0]);
-    if (child > 0)
-        waitpid(child, NULL, 0);
+    const char *account = child_read_output(child);
+    child_wait(child, CHILD_FOREVER);
     return account;
 }
 

@@ -1,9 +1,9 @@
 #include "facts.h"
 
+#include "common/console.h"
 #include "common/pool.h"
 #include "text.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 struct fact *facts_root(void)
@@ -104,42 +104,35 @@ struct strings fact_get_strings(const struct fact *parent, const char *list)
     return strings;
 }
 
-static void print_string(const char *string)
+static void write_fact(struct json_out *out,
+                       const struct fact *fact) /* NOLINT(misc-no-recursion) */
 {
-    putchar('"');
-    for (const char *end = string + strlen(string); string < end;) {
-        char character[8];
-        struct text text = TEXT_IN(character);
-
-        string += text_add_quoted(&text, string, (size_t)(end - string), true);
-        printf("%s", text_string(&text));
-    }
-    putchar('"');
-}
-
-static void print_fact(const struct fact *fact, int depth) /* NOLINT(misc-no-recursion) */
-{
-    printf("%*s", 2 * depth, "");
-    if (fact->key)
-        printf("\"%s\": ", fact->key);
-    if (fact->kind == FACT_TEXT && fact->text) {
-        print_string(fact->text);
-    } else if (fact->kind >= FACT_TEXT) {
-        printf("%s", fact->text ? fact->text : "null");
-    } else {
-        putchar(fact->kind == FACT_LIST ? '[' : '{');
-        for (const struct fact *item = fact->first; item; item = item->next) {
-            printf("%s\n", item == fact->first ? "" : ",");
-            print_fact(item, depth + 1);
-        }
-        if (fact->first)
-            printf("\n%*s", 2 * depth, "");
-        putchar(fact->kind == FACT_LIST ? ']' : '}');
+    switch (fact->kind) {
+    case FACT_TEXT:
+        json_out_text(out, fact->key, fact->text);
+        break;
+    case FACT_LITERAL:
+        json_out_raw(out, fact->key, fact->text ? fact->text : "null");
+        break;
+    case FACT_LIST:
+        json_out_list(out, fact->key);
+        for (const struct fact *item = fact->first; item; item = item->next)
+            write_fact(out, item);
+        json_out_list_end(out);
+        break;
+    case FACT_OBJECT:
+        json_out_object(out, fact->key);
+        for (const struct fact *member = fact->first; member; member = member->next)
+            write_fact(out, member);
+        json_out_object_end(out);
+        break;
     }
 }
 
 void facts_print_json(void)
 {
-    print_fact(facts_root(), 0);
-    putchar('\n');
+    struct json_out out = {0};
+
+    write_fact(&out, facts_root());
+    say_json(&out);
 }

@@ -216,7 +216,11 @@ static struct child *start(char **argv, bool keeps_stdout, const char *log, cons
     for (size_t i = 0; i < COUNT_OF(settings); i++)
         os_program_set(settings[i][0], settings[i][1]);
 
-    struct child *child = child_start(command.items, keeps_stdout);
+    struct child_options options = {0};
+    if (keeps_stdout)
+        options.output = CHILD_OUTPUT_TO_STDERR;
+
+    struct child *child = child_start(command.items, &options);
     for (size_t i = 0; i < COUNT_OF(settings); i++)
         os_program_set(settings[i][0], NULL);
     return child;

@@ -216,7 +216,7 @@ static void describe_piece(const struct piece *piece, struct json_out *out)
     static const char *const kinds[] = {
         [KNOWN_BUFFER] = "buffer", [KNOWN_IMAGE] = "image", [KNOWN_SVM] = "svm"};
 
-    json_out_raw(out, NULL, "{");
+    json_out_object(out, NULL);
     json_out_text(out, "kind", kinds[piece->kind]);
     json_out_number(out, "size", piece->size);
     json_out_number(out, "flags", piece->flags & (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY));
@@ -229,7 +229,7 @@ static void describe_piece(const struct piece *piece, struct json_out *out)
     json_out_text(out, "before", piece->before.text);
     if (*piece->after.text)
         json_out_text(out, "after", piece->after.text);
-    json_out_close(out, "}");
+    json_out_object_end(out);
 }
 
 static void describe_sampler(cl_sampler sampler, struct json_out *out)
@@ -255,7 +255,7 @@ static void describe_argument(const struct scene *scene, cl_uint index, struct j
     const struct argument *argument = &scene->kernel->arguments[index];
     const struct role *role = &scene->roles[index];
 
-    json_out_raw(out, NULL, "{");
+    json_out_object(out, NULL);
     if (role->piece) {
         json_out_text(out, "kind", "memory");
         json_out_number(out, "memory", (uint64_t)(role->piece - scene->pieces));
@@ -270,19 +270,19 @@ static void describe_argument(const struct scene *scene, cl_uint index, struct j
         json_out_text(out, "kind", "bytes");
         json_out_hex(out, "bytes", argument->bytes, argument->size);
     }
-    json_out_close(out, "}");
+    json_out_object_end(out);
 }
 
 void scene_describe(const struct scene *scene, struct json_out *out)
 {
-    json_out_raw(out, "memory", "[");
+    json_out_list(out, "memory");
     for (size_t i = 0; i < scene->piece_count; i++)
         describe_piece(&scene->pieces[i], out);
-    json_out_close(out, "]");
-    json_out_raw(out, "arguments", "[");
+    json_out_list_end(out);
+    json_out_list(out, "arguments");
     for (cl_uint i = 0; i < scene->kernel->count; i++)
         describe_argument(scene, i, out);
-    json_out_close(out, "]");
+    json_out_list_end(out);
 }
 
 void scene_free(struct scene *scene)

@@ -67,14 +67,15 @@ static void describe(const struct launch *launch, struct json_out *out)
         json_out_sizes(out, "local", launch->local, launch->dimensions);
     if (launch->offset)
         json_out_sizes(out, "offset", launch->offset, launch->dimensions);
-    json_out_raw(out, "program", "{");
+    json_out_object(out, "program");
     if (recipe->link_options)
         json_out_text(out, "link_options", recipe->link_options);
-    json_out_raw(out, "units", "[");
+    json_out_list(out, "units");
     json_out_raw(out, NULL, recipe->units.data);
-    json_out_close(out, "]}");
+    json_out_list_end(out);
+    json_out_object_end(out);
     scene_describe(&launch->scene, out);
-    json_out_raw(out, "finished", launch->is_finished ? "true" : "false");
+    json_out_flag(out, "finished", launch->is_finished);
 }
 
 /* With a reason, the launch is only listed. */
@@ -82,7 +83,7 @@ static void write_launch(struct launch *launch, const char *reason)
 {
     struct json_out out = {0};
 
-    json_out_raw(&out, NULL, "{");
+    json_out_object(&out, NULL);
     json_out_text(&out, "kernel", launch->kernel ? launch->kernel->name : "");
     json_out_number(&out, "number", launch->number);
     json_out_number(&out, "pid", os_process_id());
@@ -91,8 +92,8 @@ static void write_launch(struct launch *launch, const char *reason)
     else
         describe(launch, &out);
     if (reason && reason == folder_stop_reason())
-        json_out_raw(&out, "is_last", "true");
-    json_out_close(&out, "}");
+        json_out_flag(&out, "is_last", true);
+    json_out_object_end(&out);
     os_lock_take(&writing);
     folder_put_launch(&launch->index,
                       out.has_failed ? "{\"kernel\": \"\", \"not_captured\": \"memory ran short\"}"

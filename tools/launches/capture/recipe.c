@@ -122,10 +122,10 @@ static void describe_file(struct unit *unit, const struct recipe_file *file)
 
     if (file->kind == STORE_SOURCE && strstr(file->data, "__has_include"))
         unit->recipe->refusal = "its program uses __has_include";
-    json_out_raw(out, NULL, "{");
+    json_out_object(out, NULL);
     json_out_text(out, "name", file->origin);
     json_out_text(out, "file", file->name.text);
-    json_out_raw(out, "includes", "[");
+    json_out_list(out, "includes");
     for (enum directive found;
          file->kind == STORE_SOURCE && (found = directives_next(&at, &written));) {
         char *name = found == DIRECTIVE_NAMED
@@ -140,7 +140,8 @@ static void describe_file(struct unit *unit, const struct recipe_file *file)
                                         : "its program has an #include whose name a macro gives";
         free(name);
     }
-    json_out_close(out, "]}");
+    json_out_list_end(out);
+    json_out_object_end(out);
 }
 
 /* Describing a file may add further ones. */
@@ -154,13 +155,14 @@ static void describe_unit(struct unit *unit, const char *kind)
             text_starts_with(option.start, "-isystem"))
             unit->recipe->refusal = "its program's options name headers other than through -I";
     }
-    json_out_raw(out, NULL, "{");
+    json_out_object(out, NULL);
     json_out_text(out, "kind", kind);
     json_out_text(out, "options", unit->options);
-    json_out_raw(out, "files", "[");
+    json_out_list(out, "files");
     for (const struct recipe_file *file = unit->first; file; file = file->next)
         describe_file(unit, file);
-    json_out_close(out, "]}");
+    json_out_list_end(out);
+    json_out_object_end(out);
     if (out->has_failed)
         unit->recipe->refusal = SHORT;
 }

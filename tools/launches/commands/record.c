@@ -52,7 +52,11 @@ static struct child *start(const struct request *request, const char *layer, con
     for (size_t i = 0; i < COUNT_OF(variables); i++)
         os_program_set(variables[i][0], variables[i][1]);
 
-    struct child *child = child_start(command.items, request->as_json);
+    struct child_options options = {0};
+    if (request->as_json)
+        options.output = CHILD_OUTPUT_TO_STDERR;
+
+    struct child *child = child_start(command.items, &options);
     os_program_set("OPENCL_LAYERS", layers);
     return child;
 }

@@ -101,7 +101,7 @@ static struct json_out begin_manifest(void)
 {
     struct json_out out = {0};
 
-    json_out_raw(&out, NULL, "{");
+    json_out_object(&out, NULL);
     json_out_text(&out, "kind", STORE_KIND);
     json_out_number(&out, "format", STORE_FORMAT);
     json_out_text(&out, "clshim", CLSHIM_VERSION);
@@ -114,7 +114,7 @@ bool store_prepare(const char *folder, struct cause *cause)
     struct json_out out = begin_manifest();
     bool is_done = true;
 
-    json_out_close(&out, "}\n");
+    json_out_object_end(&out);
     cause_set(cause, "memory ran short");
     for (size_t i = 0; i < COUNT_OF(parts) && is_done; i++) {
         char *path = text_join(folder, parts[i], "");
@@ -136,7 +136,7 @@ bool store_finish(const char *folder, const char *command, uint64_t launches, st
     if (command)
         json_out_text(&out, "command", command);
     json_out_number(&out, "launches", launches);
-    json_out_close(&out, "}");
+    json_out_object_end(&out);
 
     bool is_done = out.has_failed ? cause_set(cause, "memory ran short")
                                   : store_replace(folder, STORE_MANIFEST, out.data, cause);

@@ -109,25 +109,27 @@ static void print_text(const struct outcomes *outcomes)
 
 static void add_outcome(struct json_out *out, const struct outcome *outcome)
 {
-    json_out_raw(out, NULL, "{");
+    json_out_object(out, NULL);
     json_out_number(out, "launch", outcome->number);
     json_out_text(out, "kernel", outcome->kernel);
     json_out_text(out, "verdict", names[outcome->verdict][0]);
     json_out_text(out, "reason", outcome->words);
     json_out_number(out, "later_launches", outcome->later);
-    json_out_raw(out, "differences", "[");
+    json_out_list(out, "differences");
     for (size_t i = 0; i < outcome->difference_count; i++) {
         json_out_raw(out, NULL, outcome->differences[i].facts);
         out->length -= !out->has_failed; /* reopens the object */
+        out->depth++;
         json_out_number(out, "argument", outcome->differences[i].argument);
         json_out_text(out, "name", outcome->differences[i].name);
-        json_out_close(out, "}");
+        json_out_object_end(out);
     }
-    json_out_close(out, "]");
-    json_out_raw(out, "driver_said", "[");
+    json_out_list_end(out);
+    json_out_list(out, "driver_said");
     for (size_t i = 0; i < outcome->said_count; i++)
         json_out_text(out, NULL, outcome->said[i]);
-    json_out_close(out, "]}");
+    json_out_list_end(out);
+    json_out_object_end(out);
 }
 
 static void add_optional(struct json_out *out, const char *name, const char *text)
@@ -142,26 +144,24 @@ static void print_json(const struct outcomes *outcomes, const char *error, bool 
 {
     struct json_out out = {0};
 
-    json_out_raw(&out, NULL, "{");
+    json_out_object(&out, NULL);
     json_out_number(&out, "format", 1);
-    json_out_raw(&out, "ok", is_ok ? "true" : "false");
+    json_out_flag(&out, "ok", is_ok);
     add_optional(&out, "error", error);
     add_optional(&out, "device", outcomes->device);
     add_optional(&out, "kept", outcomes->kept);
-    json_out_raw(&out, "counts", "{");
+    json_out_object(&out, "counts");
     for (size_t i = 0; i < VERDICT_FATAL; i++)
         json_out_number(&out, names[i][0], outcomes->counts[i]);
-    json_out_close(&out, "}");
-    json_out_raw(&out, "launches", "[");
+    json_out_object_end(&out);
+    json_out_list(&out, "launches");
     for (size_t i = 0; i < outcomes->fault_count; i++)
         add_outcome(&out, &outcomes->faults[i]);
     for (size_t i = 0; i < outcomes->remark_count; i++)
         add_outcome(&out, &outcomes->remarks[i]);
-    json_out_close(&out, "]}");
-    if (out.has_failed)
-        exit(complain(EXIT_PROBLEMS, "memory ran short"));
-    puts(out.data);
-    free(out.data);
+    json_out_list_end(&out);
+    json_out_object_end(&out);
+    say_json(&out);
 }
 
 int outcomes_print(const struct outcomes *outcomes, bool as_json)
