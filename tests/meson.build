@@ -110,3 +110,6 @@ else
     subdir('fuzz')
   endif
 endif
+subdir('capture')
+subdir('check')
+subdir('modes')

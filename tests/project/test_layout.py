@@ -11,7 +11,7 @@ import pytest
 from harness import BUILDS, SOURCE, need, output_of, tool
 from weight import weigh
 
-FOLDERS = ["include", "base", "platform", "settings", "icd", "trace", "loader", "tools"]
+FOLDERS = ["include", "base", "platform", "settings", "icd", "pending", "trace", "loader", "tools"]
 # Functions of the C library, which the alias library or the helper define for a process of theirs.
 TAKEN_OVER = ("dlclose", "getenv", "secure_getenv")
 

@@ -9,7 +9,7 @@ import pytest
 
 from harness import BUILDS, SOURCE, output_of, tool
 
-LIBRARY = ["include", "base", "platform", "settings", "icd", "trace", "loader"]
+LIBRARY = ["include", "base", "platform", "settings", "icd", "pending", "trace", "loader"]
 FOLDERS = [*LIBRARY, "tools", "examples", "tests", "docs", "packaging"]
 # No build in CI compiles these.
 BUILT_LIKE = {
@@ -85,7 +85,7 @@ def test_no_include_reaches_around_the_build():
 
 def test_only_platform_knows_the_system_and_the_compiler():
     for source in sources("*.c", "*.h"):
-        if source.startswith(("settings/", "icd/", "trace/", "loader/", "tools/")):
+        if source.startswith(("settings/", "icd/", "pending/", "trace/", "loader/", "tools/")):
             pattern = r"_WIN32|__attribute__|__builtin|__asm|__declspec|typeof|\(\{"
             assert not re.search(pattern, (SOURCE / source).read_text()), source
 

@@ -1,0 +1,1 @@
+# clshim check
