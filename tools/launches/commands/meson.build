@@ -1,6 +1,7 @@
 command_sources += files(
   'commands.c',
   'follow.c',
+  'outcomes.c',
   'record.c',
   'request.c',
 )

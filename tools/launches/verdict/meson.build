@@ -1,4 +1,3 @@
 command_sources += files(
   'elements.c',
-  'outcomes.c',
 )
