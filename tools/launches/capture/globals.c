@@ -17,8 +17,10 @@ static struct span next_token(const char **at)
 {
     const char *start = directives_after_space(*at);
 
-    while (*start == '\n' || *start == '#')
-        start = directives_after_space(directives_after_line(start));
+    while (*start == '\n' || *start == '#') {
+        directives_rest_of_line(&start);
+        start = directives_after_space(start);
+    }
 
     const char *end = start + strspn(start, LETTERS);
     if (*start == '"' || *start == '\'') {

@@ -3,41 +3,61 @@
 #include "heap.h"
 #include "text.h"
 
+enum {
+    MOST_DIGITS = 18,
+    SAMPLE_STEP = 4,
+};
+
 bool choice_has_name(const char *globs, const char *name)
 {
-    char *copy = text_copy(globs), *rest = copy;
-    const char *glob = copy ? text_next_item(&rest) : NULL;
+    char *copy = text_copy(globs);
+    char *rest = copy;
+    bool names_any = false;
+    bool is_named = false;
+    bool is_left_out = false;
 
-    while (glob && !text_matches(glob, name))
-        glob = text_next_item(&rest);
-
-    bool answer = glob != NULL;
+    if (!copy)
+        return false;
+    for (const char *glob; (glob = text_next_item(&rest));) {
+        if (*glob == '-') {
+            is_left_out |= text_matches(glob + 1, name);
+        } else {
+            names_any = true;
+            is_named |= text_matches(glob, name);
+        }
+    }
     free(copy);
-    return answer;
+    return (is_named || !names_any) && !is_left_out;
 }
 
 /* 0 if there is none, or it is too long. */
 static uint64_t take_number(const char **at)
 {
-    size_t digits = strspn(*at, "0123456789");
-    uint64_t number = digits && digits < 19 ? strtoull(*at, NULL, 10) : 0;
+    const char *start = *at;
+    size_t digits = strspn(start, "0123456789");
 
     *at += digits;
-    return number;
+    if (!digits || digits > MOST_DIGITS)
+        return 0;
+    return strtoull(start, NULL, 10);
 }
 
 /* Returns whether the range has the right form, and moves past it and its comma. */
 static bool take_range(const char **at, uint64_t *first, uint64_t *last)
 {
-    *first = *last = take_number(at);
+    *first = take_number(at);
+    *last = *first;
     if (**at == '-') {
         ++*at;
-        *last = **at && **at != ',' ? take_number(at) : UINT64_MAX;
+        *last = UINT64_MAX;
+        if (**at && **at != ',')
+            *last = take_number(at);
     }
-
-    bool has_more = (*at)[0] == ',' && (*at)[1];
-    *at += has_more;
-    return *first && *first <= *last && (has_more || !**at);
+    if ((*at)[0] == ',' && (*at)[1])
+        ++*at;
+    else if (**at)
+        return false;
+    return *first && *first <= *last;
 }
 
 bool choice_is_ranges(const char *ranges)
@@ -58,12 +78,34 @@ bool choice_has_number(const char *ranges, uint64_t number)
     return false;
 }
 
+bool choice_is_launches(const char *text)
+{
+    return strcmp(text, CHOICE_SAMPLE) == 0 || choice_is_ranges(text);
+}
+
+bool choice_is_sampled(uint64_t number)
+{
+    if (number == 1)
+        return true;
+    while (number && number % SAMPLE_STEP == 0)
+        number /= SAMPLE_STEP;
+    return number == 2;
+}
+
 uint64_t choice_size(const char *text)
 {
     static const char units[] = "kmgt";
     uint64_t number = take_number(&text);
-    const char *unit = *text && !text[1] ? strchr(units, text_lower(*text)) : NULL;
-    int shift = unit ? 10 * (int)(unit - units + 1) : 0;
 
-    return unit && number <= UINT64_MAX >> shift ? number << shift : 0;
+    if (strlen(text) != 1)
+        return 0;
+
+    const char *unit = strchr(units, text_lower(*text));
+    if (!unit)
+        return 0;
+
+    int shift = 10 * (int)(unit - units + 1);
+    if (number > UINT64_MAX >> shift)
+        return 0;
+    return number << shift;
 }

@@ -8,7 +8,8 @@
 #include <xxhash.h>
 
 enum {
-    HASH_DIGITS = 32
+    HASH_DIGITS = 32,
+    LARGEST_COUNTS = 4096,
 };
 
 static const char *const forms[][2] = {
@@ -47,15 +48,21 @@ bool store_name_is_valid(enum store_kind kind, const char *text)
            strcmp(text + HASH_DIGITS, forms[kind][1]) == 0;
 }
 
-void store_data_head(char head[STORE_DATA_HEAD], size_t size)
+static void write_head(char head[STORE_DATA_HEAD], const char *type, size_t count)
 {
     static const char start[] = {'\x93', 'N', 'U', 'M', 'P', 'Y', 1, 0, STORE_DATA_HEAD - 10, 0};
     struct text text = {head, 0, STORE_DATA_HEAD - 1};
 
     text_add_bytes(&text, start, sizeof start);
-    text_add_format(&text, "{'descr': '|u1', 'fortran_order': False, 'shape': (%zu,), }", size);
+    text_add_format(&text, "{'descr': '%s', 'fortran_order': False, 'shape': (%zu,), }", type,
+                    count);
     memset(head + text.length, ' ', STORE_DATA_HEAD - text.length);
     head[STORE_DATA_HEAD - 1] = '\n';
+}
+
+void store_data_head(char head[STORE_DATA_HEAD], size_t size)
+{
+    write_head(head, "|u1", size);
 }
 
 bool store_has(const char *folder, const char *name)
@@ -142,4 +149,33 @@ bool store_finish(const char *folder, const char *command, uint64_t launches, st
                                   : store_replace(folder, STORE_MANIFEST, out.data, cause);
     free(out.data);
     return is_done;
+}
+
+bool store_prepare_counts(const char *folder, struct cause *cause)
+{
+    char file[STORE_DATA_HEAD + STORE_COUNT_KINDS * sizeof(uint64_t)] = {0};
+    const struct os_bytes contents = {file, sizeof file};
+
+    write_head(file, "=u8", STORE_COUNT_KINDS);
+    return store_put(folder, STORE_SOURCE, STORE_COUNTS, contents, cause) != OS_NOT_MADE;
+}
+
+bool store_read_counts(const char *folder, uint64_t counts[STORE_COUNT_KINDS])
+{
+    const size_t wanted = STORE_COUNT_KINDS * sizeof *counts;
+    char *path = text_join(folder, "/", STORE_COUNTS);
+    char *file = NULL;
+    struct cause cause;
+    size_t size = 0;
+
+    if (path)
+        file = os_file_read(path, LARGEST_COUNTS, &size, &cause);
+
+    bool is_read = file && size >= STORE_DATA_HEAD + wanted;
+    memset(counts, 0, wanted);
+    if (is_read)
+        memcpy(counts, file + STORE_DATA_HEAD, wanted);
+    free(file);
+    free(path);
+    return is_read;
 }

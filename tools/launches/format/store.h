@@ -1,11 +1,12 @@
-/* A capture's folder, which docs/comparing.md describes. A file of sources or data is named by the
- * hash of its contents, so equal contents are stored once, and damage shows. */
+/* A capture's folder, which docs/capture-format.md describes. A file of sources or data is named
+ * by the hash of its contents, so equal contents are stored once, and damage shows. */
 #pragma once
 
 #include "os_private_files.h"
 #include "text.h"
 
 #define STORE_MANIFEST "manifest.json"
+#define STORE_COUNTS "counts.npy"
 #define STORE_KIND "clshim capture"
 
 /* The layer's variables. */
@@ -51,3 +52,20 @@ bool store_replace(const char *folder, const char *name, const char *text, struc
 
 /* What a data file of this size starts with. */
 void store_data_head(char head[STORE_DATA_HEAD], size_t size);
+
+/* The numbers in STORE_COUNTS, which follow a head of STORE_DATA_HEAD bytes. */
+enum store_count {
+    STORE_SEEN,
+    STORE_CHOSEN,
+    STORE_NOT_SAMPLED,
+    STORE_PAST_SHAPES,
+    STORE_NO_ROOM,
+    STORE_IN_COMMAND_BUFFERS,
+    STORE_COUNT_KINDS,
+};
+
+/* Makes the file of counts, all zero, unless it is there. */
+bool store_prepare_counts(const char *folder, struct cause *cause);
+
+/* False, with zeros, for a folder without counts. */
+bool store_read_counts(const char *folder, uint64_t counts[STORE_COUNT_KINDS]);
