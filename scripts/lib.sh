@@ -93,6 +93,7 @@ need_venv() {
     rm -rf "$venv"
     /usr/bin/python3 -m venv "$venv"
     quietly "$venv/bin/pip" install -r "$wanted"
+    "$venv/bin/python" "$root/tests/support/wheel_pocl.py" "$venv"
     cp "$wanted" "$venv"
 }
 
