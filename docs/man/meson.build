@@ -1,4 +1,4 @@
-install_man('cllayerinfo.1', 'clshim.1')
+install_man('cllayerinfo.1')
 custom_target(
   input: ['gen_manual.py', 'libOpenCL.7.in', meson.project_source_root() / 'settings/settings.def'],
   output: 'libOpenCL.7',

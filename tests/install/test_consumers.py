@@ -176,6 +176,10 @@ def test_completion(linux, installed):
     assert complete("disable", "p") == ["pocl"]
     assert complete("run", "--format", "") == ["text", "json", "chrome", "summary"]
     assert complete("uninstall", "--") == ["--dry-run", "--root", "--app"]
+    assert complete("replay", "--u") == ["--ulps"]
+    assert complete("compare", "--drivers", "") == ["pocl"]
+    assert complete("capture", "--output", "") == []
+    assert complete("run", "--", "x", "--t") == []
 
 
 def test_cllayerinfo_lists_the_layers_in_calling_order_and_explains_the_rest(rig):
