@@ -1,5 +1,6 @@
 """The Python package, installed by pip from the source."""
 
+import shutil
 import signal
 import sys
 
@@ -57,6 +58,61 @@ def test_activate_serves_a_binding_that_opens_the_loader_by_name(python, name):
     code = "import clshim, ctypes; clshim.activate(trace=1)\n"
     code += f"ctypes.CDLL('{name}').clGetPlatformIDs(0, None, None)"
     assert python(code).calls[0][:2] == ("loader", "clGetPlatformIDs")
+
+
+@pytest.mark.parametrize("form", ["str", "pathlib.Path", "os.fsencode"])
+def test_activate_serves_a_binding_that_opens_the_systems_loader_by_its_path(python, form):
+    code = "import clshim, ctypes, os, pathlib; clshim.activate(trace=1)\n"
+    code += "class Binding(ctypes.CDLL): pass\n"
+    code += f"Binding({form}('{real.ocl_icd()}')).clGetPlatformIDs(0, None, None)\n"
+    code += f"print('{real.ocl_icd().resolve()}' in open('/proc/self/maps').read())"
+    result = python(code)
+    assert (result.calls[0][:2], result.lines) == (("loader", "clGetPlatformIDs"), ["False"])
+
+
+def test_activate_leaves_a_whole_implementation_that_is_named_like_a_loader(linux, python):
+    path = shutil.copy(linux.target.build / "tests/mock_lone.so", linux.root / "libOpenCL.so")
+    code = f"import clshim, ctypes; clshim.activate(); print(ctypes.CDLL('{path}')._name)"
+    assert python(code).lines == [str(path)]
+
+
+WORKERS = """
+import multiprocessing, sys
+
+def work():
+    import pyopencl
+    print([platform.name for platform in pyopencl.get_platforms()], getattr(sys, "is_mine", 0))
+
+if __name__ == "__main__":
+    import clshim
+    clshim.activate(trace=True, drivers="b")
+    worker = multiprocessing.get_context(sys.argv[1]).Process(target=work)
+    worker.start()
+    worker.join()
+"""
+
+
+@pytest.mark.parametrize("method", ["spawn", "forkserver", "fork"])
+def test_workers_keep_the_loader_the_settings_and_their_own_sitecustomize(linux, python, method):
+    linux.driver("a")
+    linux.driver("b")
+    (linux.root / "job.py").write_text(WORKERS)
+    (linux.root / "sitecustomize.py").write_text("import sys; sys.is_mine = 1")
+    folders = f"{linux.env['PYTHONPATH']}:{linux.root}"
+    result = linux.execute([sys.executable, "job.py", method], PYTHONPATH=folders)
+    assert result.lines == ["['b'] 1"]
+    assert ("b", "clGetPlatformInfo") in [call[:2] for call in result.calls]
+
+
+def test_another_python_that_is_started_is_left_alone(python):
+    child = [real.SYSTEM_PYTHON, "-c", "import sys; print('clshim' in sys.modules)"]
+    result = python(f"import clshim, subprocess; clshim.activate(); subprocess.run({child})")
+    assert (result.lines, result.err) == (["False"], "")
+
+
+def test_package_carries_the_notices_of_what_is_compiled_in(package):
+    (path,) = package.glob("lib/python*/site-packages/clshim/NOTICES")
+    real.assert_has_every_notice(path.read_text())
 
 
 @pytest.mark.parametrize(

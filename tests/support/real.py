@@ -96,3 +96,9 @@ def run_through(rig, command, loader=None, **options):
         log.unlink()
     assert {Path(path).resolve() for path in mapped} == {loader.resolve()}
     return result
+
+
+def assert_has_every_notice(text):
+    """Of the headers that are compiled in."""
+    holders = ["Khronos Group", "Troy D. Hanson", "Serge Zaitsev", "Yann Collet"]
+    assert [name for name in [*holders, "END OF TERMS AND CONDITIONS"] if name not in text] == []

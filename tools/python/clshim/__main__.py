@@ -5,14 +5,17 @@ import signal
 import subprocess
 import sys
 
-from . import _environment, command
+from ._commands import environment
+from ._files import command
 
 
 def main() -> None:
     words = [str(command()), *sys.argv[1:]]
     # The programs that the other commands start must get the variables as they are.
     looks_around = sys.argv[1:2] in (["doctor"], ["list"], ["disable"], ["enable"], ["replay"])
-    variables = _environment() if looks_around and "--run" not in words else dict(os.environ)
+    variables = dict(os.environ)
+    if looks_around and "--run" not in words:
+        variables = environment()
     if sys.platform == "win32":
         signal.signal(signal.SIGINT, lambda number, frame: None)
         sys.exit(subprocess.run(words, env=variables, check=False).returncode)

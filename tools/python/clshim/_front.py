@@ -7,6 +7,30 @@ import os
 import re
 import sys
 from pathlib import Path
+from typing import Any
+
+
+def _is_another_loader(name: object) -> bool:
+    """A whole implementation may have a loader's name too, but reads no OCL_ICD_ variable."""
+    if not isinstance(name, (str, bytes, os.PathLike)):
+        return False
+    path = Path(os.fsdecode(name))
+    if not re.fullmatch(r"libOpenCL\.so[.\d]*|(?i:OpenCL\.dll)", path.name):
+        return False
+    return path.name != os.fsdecode(name) and path.is_file() and b"OCL_ICD_" in path.read_bytes()
+
+
+def redirect_ctypes(library: Path) -> None:
+    """A path passes over what is loaded already, and tinygrad finds the system's loader by one."""
+    plain = ctypes.CDLL.__init__
+
+    def redirected(self: ctypes.CDLL, name: Any, *rest: Any, **named: Any) -> None:
+        if _is_another_loader(name):
+            name = str(library)
+        plain(self, name, *rest, **named)
+
+    ctypes.CDLL.__init__ = redirected  # type: ignore[method-assign]
+
 
 if sys.platform == "win32":
     import hashlib
@@ -60,7 +84,7 @@ else:
         maps = Path("/proc/self/maps")
         text = os.fsdecode(maps.read_bytes()) if maps.exists() else ""
         loaders: list[str] = re.findall(r" (/.*/libOpenCL[.-][^/\n]*)$", text, re.M)
-        return loaders[0] if loaders and str(library) not in loaders else None
+        return loaders[0] if loaders and str(library.resolve()) not in loaders else None
 
     def load(library: Path) -> None:
         """Global names come before those of a wheel's renamed copy. The alias is `libOpenCL.so`."""
