@@ -1,5 +1,5 @@
 project('clshim', 'c',
-  version: '0.1.0',
+  version: '0.3.0',
   license: 'MIT',
   meson_version: '>= 1.0.0',
   default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized'],
@@ -55,43 +55,59 @@ headers = {}
 header_folders = {}
 tools = get_option('tools').disable_auto_if(meson.is_subproject())
 has_tools = tools.allowed() and builds_shared
+third_party = [python, files('packaging/third_party.py')]
 missing = []
+missing_for_tools = []
+compiled_in = []
 
-# Each with its packages, and whether only the command's tools need it.
+# Each with whether only the command's tools need it.
 foreach option, need : {
-  'opencl_headers': ['CL/cl_icd.h', 'opencl-c-headers', 'opencl-headers', false],
-  'uthash_headers': ['uthash.h', 'uthash-dev', 'uthash-devel or uthash', false],
-  'jsmn_headers': ['jsmn.h', 'libjsmn-dev', 'jsmn-devel or jsmn', true],
-  'xxhash_headers': ['xxhash.h', 'libxxhash-dev', 'xxhash-devel or xxhash', true],
+  'opencl_headers': ['CL/cl_icd.h', false],
+  'uthash_headers': ['uthash.h', false],
+  'jsmn_headers': ['jsmn.h', true],
+  'xxhash_headers': ['xxhash.h', true],
 }
-  if need[3] and not has_tools
+  if need[1] and not has_tools
     continue
   endif
   folder = get_option(option)
-  # A cross compiler, or conda's, does not search the build machine's headers, and must not get its
-  # C library's.
-  if folder == '' and not cc.has_header(need[0])
-    folder = run_command(python, 'include/borrow_headers.py', need[0],
-                         meson.current_build_dir() / 'borrowed', check: true).stdout().strip()
+  # A source archive brings its own. A cross compiler, or conda's, does not search the build
+  # machine's headers, and must not get its C library's.
+  if folder == '' and (import('fs').is_dir('third_party') or not cc.has_header(need[0]))
+    folder = run_command(third_party, 'borrow', need[0], meson.current_build_dir() / 'borrowed',
+                         check: true).stdout().strip()
   endif
   header_folders += {option: folder}
-  found = declare_dependency(
-    compile_args: folder == '' ? [] : ['-isystem', meson.project_source_root() / folder],
-  )
-  if not cc.has_header(need[0], dependencies: found)
-    advice = ('@0@ was not found. Install @1@ (Debian, Ubuntu) or @2@ (elsewhere), '
-              + 'or name its folder with -D@3@=DIR.').format(need[0], need[1], need[2], option)
-    if not need[3] or tools.enabled()
-      missing += advice
-    else
-      warning(advice, 'Until then, the command lacks doctor --run, report, capture, replay and compare.')
-      has_tools = false
-    endif
+  found = declare_dependency()
+  if folder != ''
+    folder = meson.project_source_root() / folder
+    found = declare_dependency(compile_args: ['-isystem', folder])
+  endif
+  if cc.has_header(need[0], dependencies: found)
+    compiled_in += '@0@=@1@'.format(need[0], folder)
+  elif need[1] and not tools.enabled()
+    missing_for_tools += need[0]
+  else
+    missing += need[0]
   endif
   headers += {option: found}
 endforeach
 if missing.length() > 0
-  error('\n'.join(missing))
+  error(run_command(third_party, 'advise', missing, missing_for_tools, check: true).stdout())
+elif missing_for_tools.length() > 0
+  warning(run_command(third_party, 'advise', missing_for_tools, check: true).stdout()
+          + 'Until then, the command lacks doctor --run, report, capture, replay, compare and check.')
+  has_tools = false
+endif
+
+if not meson.is_subproject()
+  meson.add_dist_script(third_party, 'bundle')
+  custom_target(
+    output: 'NOTICES',
+    command: [third_party, 'notices', '@OUTPUT@', compiled_in],
+    install: true,
+    install_dir: is_wheel ? package_dir : get_option('datadir') / 'doc/clshim',
+  )
 endif
 
 # For code that mostly runs once, at start-up: no padding, and no blocks copied for speed.

@@ -1,22 +1,24 @@
-# conda-forge has neither uthash nor jsmn, so those two headers come from the build machine.
+schema_version: 1
+
+context:
+  # scripts/package takes it from meson.build.
+  version: ${{ env.get("CLSHIM_VERSION") }}
+
 package:
   name: clshim
-  version: "0.1.0"
+  version: ${{ version }}
 
+# conda-forge has neither uthash nor jsmn. The sdist brings them; a clone takes the build machine's.
 source:
   path: ../..
 
 build:
   number: 0
-  # Everything but the command lies apart, so that no file of ocl-icd's is touched.
-  script:
-    - export LDFLAGS="-Wl,-z,relro,-z,now"
-    - >-
-      meson setup "$SRC_DIR/build-conda" --prefix="$PREFIX/libexec/clshim" --libdir=lib
-      --sysconfdir=/etc --strip -Ddebug=false -Dtools=enabled --wrap-mode=nodownload
-    - meson install -C "$SRC_DIR/build-conda"
-    - mkdir -p "$PREFIX/bin"
-    - ln -s ../libexec/clshim/bin/clshim "$PREFIX/bin/clshim"
+  skip: not linux
+  script: build.sh
+  python:
+    # The module is plain Python, so one package serves every version.
+    version_independent: true
   dynamic_linking:
     # With an RPATH, the loader would steer the system's drivers to the environment's libraries.
     binary_relocation: false
@@ -30,12 +32,30 @@ requirements:
     - python
   host:
     - opencl-headers
+    - python ${{ python_min }}.*
+    - xxhash
+  run:
+    - python >=${{ python_min }}
+  ignore_run_exports:
+    # xxHash is compiled in from its header, and nothing is linked against Python.
+    from_package:
+      - python
+      - xxhash
 
 tests:
   - script:
       - clshim --version
+  - python:
+      imports:
+        - clshim
+      pip_check: false
 
 about:
-  summary: An OpenCL ICD loader that traces calls, isolates drivers and says what is wrong
-  license: MIT
-  license_file: LICENSE
+  summary: An OpenCL ICD loader that says why a program fails, what is slow and which kernel is wrong
+  description: |
+    clshim replaces libOpenCL.so.1 for one program or for a whole environment. Its command and its
+    Python module trace, profile, compare and check OpenCL programs.
+  license: MIT AND Apache-2.0 AND BSD-1-Clause AND BSD-2-Clause
+  license_file:
+    - LICENSE
+    - build-conda/NOTICES

@@ -72,7 +72,8 @@ def test_shellcheck():
         tool("shellcheck"),
         "-x",
         ".ci/run",
-        "tools/command/completion.bash",
+        "packaging/conda/build.sh",
+        BUILDS / "linux/tools/command/help/clshim.bash",
         *sorted((SOURCE / "scripts").iterdir()),
     )
 
