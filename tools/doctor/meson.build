@@ -1,36 +1,36 @@
 command_sources += files(
-  'evidence/examine.c',
-  'evidence/kernel.c',
-  'evidence/knowledge.c',
-  'rules/causes.c',
-  'rules/chosen.c',
-  'rules/company.c',
-  'rules/cures.c',
-  'rules/doctor.c',
-  'rules/drivers.c',
-  'rules/facts.c',
-  'rules/file.c',
-  'rules/findings.c',
-  'rules/foreseen.c',
+  'evidence/trial_child.c',
+  'evidence/test_kernel.c',
+  'evidence/vendors.c',
+  'rules/driver_faults.c',
+  'rules/settings_in_force.c',
+  'rules/driver_clashes.c',
+  'evidence/variable_trials.c',
+  'doctor.c',
+  'examine_drivers.c',
+  'report/facts.c',
+  'examine_file.c',
+  'report/findings.c',
+  'rules/driver_needs.c',
   'rules/hardware.c',
   'rules/installation.c',
   'rules/loaders.c',
-  'rules/patient.c',
-  'rules/print.c',
-  'rules/process.c',
+  'evidence/tried_drivers.c',
+  'report/print.c',
+  'examine_process.c',
   'rules/registrations.c',
-  'rules/trial.c',
-  'rules/twins.c',
-  'rules/winner.c',
+  'evidence/trial.c',
+  'rules/duplicate_devices.c',
+  'rules/other_loader.c',
 )
-foreach part : ['evidence/machine', 'evidence/nodes', 'evidence/watch']
+foreach part : ['evidence/machine', 'evidence/nodes', 'evidence/syscall_watch']
   command_sources += files('@0@_@1@.c'.format(part, system))
 endforeach
 if not on_windows
   command_sources += files('evidence/misses.c')
 endif
 if has_tools
-  command_sources += files('rules/program.c', 'rules/witness.c')
+  command_sources += files('examine_program.c', 'evidence/run_monitor.c')
 else
-  command_sources += files('rules/absent.c')
+  command_sources += files('absent.c')
 endif

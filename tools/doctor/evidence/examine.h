@@ -1,10 +1,1 @@
-/* The doctor's child: clshim examine MODE [TRAITS LIBRARY]... It speaks probe/protocol.h.
- *
- *   driver    loads one, and runs a kernel on each of its devices
- *   watched   does the same, and tells which files it missed
- *   together  loads several, and lists their devices
- *   layer     starts one
- *   loader    lists the platforms of another loader */
-#pragma once
-
-int command_examine(char **args);
+#include "trial_child.h"

@@ -22,12 +22,12 @@ static const char *name_of(const struct gpu *gpu)
 }
 
 /* A GPU whose driver does not say who made it may be any. */
-static bool is_offered(const struct gpu *gpu, const struct patients *patients)
+static bool is_offered(const struct gpu *gpu, const struct tried_drivers *patients)
 {
     for (size_t i = 0; i < patients->count; i++) {
-        const struct patient *patient = &patients->items[i];
+        const struct tried_driver *patient = &patients->items[i];
 
-        for (const struct fact *device = NULL; (device = patient_next_device(patient, device));) {
+        for (const struct fact *device = NULL; (device = tried_next_device(patient, device));) {
             unsigned long maker = strtoul(fact_get(device, "vendor_id"), NULL, 10);
 
             if (!maker && patient->vendor)
@@ -96,7 +96,7 @@ static const char *advice_for_nodes(const struct vendor *vendor)
 }
 
 /* Fills in the code, cause and remedy, if the kernel's side of the driver is not what it needs. */
-static void check_kernel(const struct patient *patient, const struct gpu *gpu,
+static void check_kernel(const struct tried_driver *patient, const struct gpu *gpu,
                          const struct strings *missing, struct finding *finding)
 {
     const struct vendor *vendor = patient->vendor;
@@ -124,8 +124,8 @@ static void check_kernel(const struct patient *patient, const struct gpu *gpu,
     }
 }
 
-static enum hardware explain_gpu(const struct patient *patient, const struct gpu *gpu,
-                                 const struct patients *patients)
+static enum hardware explain_gpu(const struct tried_driver *patient, const struct gpu *gpu,
+                                 const struct tried_drivers *patients)
 {
     struct finding finding = {.is_problem = !is_offered(gpu, patients),
                               .subject = patient->trial.name};
@@ -138,7 +138,8 @@ static enum hardware explain_gpu(const struct patient *patient, const struct gpu
     return finding.code || is_barred ? HARDWARE_AT_FAULT : HARDWARE_PRESENT;
 }
 
-enum hardware hardware_explain(const struct patient *patient, const struct patients *patients)
+enum hardware hardware_explain(const struct tried_driver *patient,
+                               const struct tried_drivers *patients)
 {
     const struct machine *machine = machine_get();
     const struct vendor *vendor = patient->vendor;
@@ -168,8 +169,8 @@ enum hardware hardware_explain(const struct patient *patient, const struct patie
 }
 
 /* The driver of that vendor among those tried, or NULL. */
-static const struct patient *patient_of(const struct vendor *vendor,
-                                        const struct patients *patients)
+static const struct tried_driver *patient_of(const struct vendor *vendor,
+                                             const struct tried_drivers *patients)
 {
     for (size_t i = 0; i < patients->count; i++) {
         if (patients->items[i].vendor == vendor)
@@ -187,7 +188,7 @@ static bool is_registered(const struct vendor *vendor, const struct candidates *
     return false;
 }
 
-static const char *advice_for_gpu(const struct vendor *vendor, const struct patient *patient,
+static const char *advice_for_gpu(const struct vendor *vendor, const struct tried_driver *patient,
                                   const struct candidates *registered)
 {
     enum distribution distribution = machine_get()->distribution;
@@ -204,7 +205,7 @@ static const char *advice_for_gpu(const struct vendor *vendor, const struct pati
                    : "To use it, install its maker's OpenCL driver";
 }
 
-void hardware_check_gpus(const struct patients *patients, const struct candidates *registered)
+void hardware_check_gpus(const struct tried_drivers *patients, const struct candidates *registered)
 {
     for (const struct gpu *gpu = machine_get()->gpus; gpu; gpu = gpu->next) {
         const struct vendor *vendor = knowledge_of_gpu(gpu);

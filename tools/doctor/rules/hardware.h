@@ -1,7 +1,7 @@
 /* Sets what the drivers offer beside what the machine has. */
 #pragma once
 
-#include "patient.h"
+#include "doctor/evidence/tried_drivers.h"
 
 enum hardware {
     HARDWARE_UNKNOWN, /* or the driver needs none */
@@ -11,10 +11,11 @@ enum hardware {
 };
 
 /* For a driver that offers no device. */
-enum hardware hardware_explain(const struct patient *patient, const struct patients *patients);
+enum hardware hardware_explain(const struct tried_driver *patient,
+                               const struct tried_drivers *patients);
 
 /* Reports each GPU that no driver offers. `registered` includes drivers that are switched off. */
-void hardware_check_gpus(const struct patients *patients, const struct candidates *registered);
+void hardware_check_gpus(const struct tried_drivers *patients, const struct candidates *registered);
 
 /* For when something is missing that a sandbox may be keeping out. */
 void hardware_note_sandbox(void);

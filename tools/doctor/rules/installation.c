@@ -4,7 +4,7 @@
 #include "common/binaries/reader.h"
 #include "common/remedies/remedy.h"
 #include "common/system.h"
-#include "findings.h"
+#include "doctor/report/findings.h"
 
 static void check_site(const struct site *site)
 {

@@ -8,7 +8,7 @@
 #include "common/files.h"
 #include "common/remedies/remedy.h"
 #include "common/system.h"
-#include "findings.h"
+#include "doctor/report/findings.h"
 
 enum {
     /* Loaders without 3.0 or 3.1 are common, and few programs need those. */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/binaries/binary.h"
-#include "facts.h"
+#include "doctor/report/facts.h"
 
 /* Returns the path of the one that wins, or NULL. */
 const char *doctor_loaders(void);

@@ -232,7 +232,7 @@ static const char *any_version_of(const char *library)
     return pattern;
 }
 
-static const char *find_copy(const struct patient *patient)
+static const char *find_copy(const struct tried_driver *patient)
 {
     const char *library = patient->candidate->library;
     const char *path = find_vendors_copy(patient->vendor);
@@ -263,7 +263,7 @@ static bool is_whole_file(const struct candidate *driver)
     return text_ends_with(driver->source, ".icd") && reads_like_registration(driver->source);
 }
 
-void registrations_mend(const struct patient *patient, struct finding *finding)
+void registrations_mend(const struct tried_driver *patient, struct finding *finding)
 {
     const struct candidate *driver = patient->candidate;
     const struct sandbox_facts *sandbox = &knowledge_sandboxes[machine_get()->sandbox];

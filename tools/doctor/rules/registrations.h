@@ -2,7 +2,7 @@
  * or that a variable hides, and registrations that name the wrong place. */
 #pragma once
 
-#include "patient.h"
+#include "doctor/evidence/tried_drivers.h"
 #include "settings.h"
 
 /* A listener for what the library says while it reads the settings and finds drivers. */
@@ -11,4 +11,4 @@ void registrations_note_report(const struct report *record);
 void registrations_check(const struct settings *settings, const struct candidates *registered);
 
 /* Improves the finding for a driver whose library was not found. */
-void registrations_mend(const struct patient *patient, struct finding *finding);
+void registrations_mend(const struct tried_driver *patient, struct finding *finding);

@@ -1,4 +1,4 @@
-#include "twins.h"
+#include "duplicate_devices.h"
 
 #include <stdlib.h>
 
@@ -8,19 +8,19 @@ static bool agree_on(const char *key, const struct fact *one, const struct fact 
 }
 
 /* The same device among those of `other`, or NULL. */
-static const struct fact *twin_of(const struct fact *device, const struct patient *other)
+static const struct fact *twin_of(const struct fact *device, const struct tried_driver *other)
 {
-    const struct fact *twin = patient_next_device(other, NULL);
+    const struct fact *twin = tried_next_device(other, NULL);
 
     while (twin && !agree_on("name", device, twin) && !agree_on("identity", device, twin))
-        twin = patient_next_device(other, twin);
+        twin = tried_next_device(other, twin);
     return twin;
 }
 
 /* Whether every device of `patient` also works with `other`. */
-static bool is_covered(const struct patient *patient, const struct patient *other)
+static bool is_covered(const struct tried_driver *patient, const struct tried_driver *other)
 {
-    for (const struct fact *device = NULL; (device = patient_next_device(patient, device));) {
+    for (const struct fact *device = NULL; (device = tried_next_device(patient, device));) {
         const struct fact *twin = twin_of(device, other);
 
         if (!twin || !fact_is_true(twin, "works"))
@@ -45,13 +45,13 @@ static bool is_older(const char *one, const char *other)
     return false;
 }
 
-static void add_twins(const struct patient *earlier, const struct patient *later,
+static void add_twins(const struct tried_driver *earlier, const struct tried_driver *later,
                       const struct fact *device, const struct fact *twin)
 {
     const char *versions[] = {fact_get(twin, "driver_version"), fact_get(device, "driver_version")};
     bool are_copies =
         strcmp(earlier->trial.platforms.items[0], later->trial.platforms.items[0]) == 0;
-    const struct patient *spare = later, *kept = earlier;
+    const struct tried_driver *spare = later, *kept = earlier;
     struct finding finding = {
         .code = "device_offered_twice",
         .subject = fact_get(device, "name"),
@@ -74,12 +74,12 @@ static void add_twins(const struct patient *earlier, const struct patient *later
     findings_add(finding);
 }
 
-void twins_find(const struct patients *patients)
+void duplicate_devices_check(const struct tried_drivers *patients)
 {
     for (size_t i = 0; i < patients->count; i++) {
-        const struct patient *later = &patients->items[i];
+        const struct tried_driver *later = &patients->items[i];
 
-        for (const struct fact *device = NULL; (device = patient_next_device(later, device));) {
+        for (const struct fact *device = NULL; (device = tried_next_device(later, device));) {
             const struct fact *twin = NULL;
 
             for (size_t k = 0; k < i && !twin; k++) {

@@ -1,4 +1,4 @@
-#include "cures.h"
+#include "variable_trials.h"
 
 #include "common/binaries/own_files.h"
 #include "common/files.h"
@@ -17,7 +17,7 @@ enum {
 };
 
 struct search {
-    const struct patient *patient;
+    const struct tried_driver *patient;
     struct cure *cure;
     int tries;
 };
@@ -137,7 +137,7 @@ static bool try_fresh_folder(struct search *search, const char *variable)
     return true;
 }
 
-bool cures_find(const struct patient *patient, struct cure *cure)
+bool variable_trials_find(const struct tried_driver *patient, struct cure *cure)
 {
     const struct vendor *vendor = patient->vendor;
     const struct strings *missed = &patient->trial.misses[PROBE_MISS_LIBRARY];

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "discovery/candidates.h"
-#include "facts.h"
-#include "findings.h"
+#include "doctor/report/facts.h"
+#include "doctor/report/findings.h"
 #include "probe/protocol.h"
 
 enum {

@@ -1,6 +1,5 @@
-#include "foreseen.h"
+#include "driver_needs.h"
 
-#include "chosen.h"
 #include "command/drivers/usual.h"
 #include "common/binaries/lookup.h"
 #include "common/binaries/own_files.h"
@@ -8,9 +7,10 @@
 #include "common/files.h"
 #include "common/pool.h"
 #include "common/remedies/remedy.h"
-#include "findings.h"
+#include "doctor/report/findings.h"
 #include "isolation/isolation.h"
 #include "os_path.h"
+#include "settings_in_force.h"
 
 #include <stdlib.h>
 
@@ -143,8 +143,8 @@ static void add_driver(struct outlook *outlook, struct fact *file)
         continue;
 }
 
-void foreseen_add_drivers(const struct own_files *own, const struct binary *loader,
-                          const struct place *place, struct fact *file)
+void driver_needs_check(const struct own_files *own, const struct binary *loader,
+                        const struct place *place, struct fact *file)
 {
     static struct outlook outlook;
 

@@ -1,4 +1,4 @@
-#include "kernel.h"
+#include "test_kernel.h"
 
 #include "common/string_list.h"
 #include "os_program.h"

@@ -4,7 +4,7 @@
 #include "command/report/tally.h"
 #include "common/child.h"
 #include "discovery/candidates.h"
-#include "findings.h"
+#include "doctor/report/findings.h"
 
 enum {
     WITNESS_MOST_FAILURES = 5,
@@ -37,4 +37,4 @@ struct witness {
 
 /* A process that stays in start-up or in a call for `limit_ms`, while no other call is made, is
  * taken to hang, and is ended. */
-const struct witness *witness_run(char **argv, bool keeps_stdout, unsigned limit_ms);
+const struct witness *run_monitor_run(char **argv, bool keeps_stdout, unsigned limit_ms);

@@ -1,15 +1,15 @@
-#include "drivers.h"
+#include "examine_drivers.h"
 
-#include "causes.h"
 #include "common/binaries/lookup.h"
 #include "common/files.h"
 #include "common/pool.h"
 #include "common/remedies/remedy.h"
-#include "company.h"
 #include "discovery/by_name.h"
-#include "hardware.h"
+#include "doctor/rules/driver_clashes.h"
+#include "doctor/rules/driver_faults.h"
+#include "doctor/rules/duplicate_devices.h"
+#include "doctor/rules/hardware.h"
 #include "os_path.h"
-#include "twins.h"
 
 #include <stdlib.h>
 
@@ -55,7 +55,7 @@ static const char *file_of(const char *library)
     return real_path(places.count ? places.items[0].path : library);
 }
 
-static bool is_duplicate(const struct patients *patients, const struct candidate *candidate,
+static bool is_duplicate(const struct tried_drivers *patients, const struct candidate *candidate,
                          const char *file)
 {
     for (size_t i = 0; i < patients->count; i++) {
@@ -98,7 +98,7 @@ static const char *switch_driver_off(const struct candidate *driver, const struc
     return NULL;
 }
 
-static void check_that_one_works(const struct patients *patients)
+static void check_that_one_works(const struct tried_drivers *patients)
 {
     for (size_t i = 0; i < patients->count; i++) {
         if (patients->items[i].trial.working)
@@ -116,9 +116,10 @@ static void check_that_one_works(const struct patients *patients)
         hardware_note_sandbox();
 }
 
-struct patients doctor_drivers(const struct candidates *drivers, const struct candidates *all)
+struct tried_drivers doctor_drivers(const struct candidates *drivers, const struct candidates *all)
 {
-    struct patients patients = {must(calloc(drivers->count + 1, sizeof(struct patient))), 0};
+    struct tried_drivers patients = {must(calloc(drivers->count + 1, sizeof(struct tried_driver))),
+                                     0};
 
     for (size_t i = 0; i < drivers->count; i++) {
         const struct candidate *candidate = &drivers->items[i];
@@ -127,7 +128,7 @@ struct patients doctor_drivers(const struct candidates *drivers, const struct ca
         if (is_duplicate(&patients, candidate, file))
             continue;
 
-        struct patient *patient = &patients.items[patients.count++];
+        struct tried_driver *patient = &patients.items[patients.count++];
         patient->candidate = candidate;
         patient->vendor = knowledge_of_library(file);
         patient->vendor =
@@ -137,9 +138,9 @@ struct patients doctor_drivers(const struct candidates *drivers, const struct ca
         try_alone(&patient->trial, candidate, false);
     }
     for (size_t i = 0; i < patients.count; i++)
-        causes_explain(&patients.items[i], &patients);
-    company_try(&patients);
-    twins_find(&patients);
+        driver_faults_explain(&patients.items[i], &patients);
+    driver_clashes_check(&patients);
+    duplicate_devices_check(&patients);
     hardware_check_gpus(&patients, all);
     check_that_one_works(&patients);
     return patients;
@@ -160,8 +161,8 @@ void doctor_layers(const struct candidates *layers)
         try_alone(&trial, &layers->items[i], true);
         for (size_t k = 0; k < trial.finding_count; k++) {
             trial.findings[k].said = trial.said;
-            findings_add(
-                causes_or_switch_off(trial.findings[k], switch_layer_off(&layers->items[i])));
+            findings_add(driver_faults_or_switch_off(trial.findings[k],
+                                                     switch_layer_off(&layers->items[i])));
         }
     }
 }

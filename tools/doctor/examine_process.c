@@ -1,10 +1,10 @@
-#include "process.h"
+#include "examine_process.h"
 
-#include "chosen.h"
 #include "common/binaries/reader.h"
-#include "doctor/evidence/knowledge.h"
-#include "findings.h"
-#include "loaders.h"
+#include "doctor/evidence/vendors.h"
+#include "doctor/report/findings.h"
+#include "doctor/rules/loaders.h"
+#include "doctor/rules/settings_in_force.h"
 #include "origin.h"
 #include "os_path.h"
 

@@ -1,7 +1,7 @@
 /* Finds a change to the variables that makes a driver work, by trying each that might. */
 #pragma once
 
-#include "patient.h"
+#include "tried_drivers.h"
 
 struct cure {
     const char *variable;
@@ -11,4 +11,4 @@ struct cure {
     bool gives_gpu;
 };
 
-bool cures_find(const struct patient *patient, struct cure *cure);
+bool variable_trials_find(const struct tried_driver *patient, struct cure *cure);

@@ -1,13 +1,13 @@
-#include "program.h"
+#include "examine_program.h"
 
-#include "chosen.h"
 #include "common/binaries/own_files.h"
 #include "common/binaries/reader.h"
 #include "common/system.h"
-#include "drivers.h"
-#include "loaders.h"
-#include "registrations.h"
-#include "witness.h"
+#include "doctor/evidence/run_monitor.h"
+#include "doctor/rules/loaders.h"
+#include "doctor/rules/registrations.h"
+#include "doctor/rules/settings_in_force.h"
+#include "examine_drivers.h"
 
 enum {
     USUAL_LIMIT_MS = 60 * 1000
@@ -88,8 +88,8 @@ static void add_failures(const struct witness *witness, struct fact *program)
     }
 }
 
-static const struct patient *patient_for(const struct report *report,
-                                         const struct patients *patients)
+static const struct tried_driver *patient_for(const struct report *report,
+                                              const struct tried_drivers *patients)
 {
     for (size_t i = 0; report->what && i < patients->count; i++) {
         if (strcmp(patients->items[i].candidate->library, report->what) == 0)
@@ -100,9 +100,9 @@ static const struct patient *patient_for(const struct report *report,
 
 /* What also goes wrong without the program has been explained already. */
 static void add_report(const struct report *report, const struct witness *witness,
-                       const struct patients *patients)
+                       const struct tried_drivers *patients)
 {
-    const struct patient *patient = patient_for(report, patients);
+    const struct tried_driver *patient = patient_for(report, patients);
     struct finding finding = findings_from_report(report);
 
     if (!patient) {
@@ -138,7 +138,7 @@ const char *doctor_program(char **argv, bool keeps_stdout)
     const struct chosen *chosen = chosen_read();
     long setting = chosen->settings.of[SETTING_PROBE_TIMEOUT].number;
     unsigned limit_ms = setting ? (unsigned)setting : USUAL_LIMIT_MS;
-    const struct witness *witness = witness_run(argv, keeps_stdout, limit_ms);
+    const struct witness *witness = run_monitor_run(argv, keeps_stdout, limit_ms);
     struct fact *program = fact_add(facts_root(), "program", FACT_OBJECT);
 
     fact_text(program, "path", argv[0]);
@@ -156,7 +156,7 @@ const char *doctor_program(char **argv, bool keeps_stdout)
     add_loader(witness, program);
     registrations_check(&chosen->settings, &witness->drivers);
 
-    struct patients patients = doctor_drivers(&witness->drivers, &witness->drivers);
+    struct tried_drivers patients = doctor_drivers(&witness->drivers, &witness->drivers);
     for (size_t i = 0; i < patients.count; i++) {
         bool is_last = witness->is_starting &&
                        strcmp(witness->step.what, patients.items[i].candidate->library) == 0;

@@ -1,11 +1,11 @@
-#include "causes.h"
+#include "driver_faults.h"
 
-#include "cures.h"
 #include "doctor/evidence/nodes.h"
+#include "doctor/evidence/variable_trials.h"
 #include "hardware.h"
 #include "registrations.h"
 
-struct finding causes_or_switch_off(struct finding finding, const char *command)
+struct finding driver_faults_or_switch_off(struct finding finding, const char *command)
 {
     if (finding.is_problem && command && !finding.command) {
         finding.remedy = format("%s. Or switch it off", finding.remedy);
@@ -15,7 +15,7 @@ struct finding causes_or_switch_off(struct finding finding, const char *command)
 }
 
 /* A second run, since watching is slow. It is of no use for a file that does not load. */
-static void listen_to(struct patient *patient)
+static void listen_to(struct tried_driver *patient)
 {
     struct trial watched = {.name = patient->trial.name};
 
@@ -25,7 +25,7 @@ static void listen_to(struct patient *patient)
     memcpy(patient->trial.misses, watched.misses, sizeof watched.misses);
 }
 
-static void add_misses(const struct patient *patient, bool has_no_hardware)
+static void add_misses(const struct tried_driver *patient, bool has_no_hardware)
 {
     static const char *const words[PROBE_MISS_KINDS][3] = {
         [PROBE_MISS_UNLOADABLE] = {"driver_library_unloadable",
@@ -64,7 +64,7 @@ static const char *symptom_in(const struct trial *trial, const struct finding *f
     return remedy;
 }
 
-static void add_with_cure(const struct patient *patient, const struct cure *cure)
+static void add_with_cure(const struct tried_driver *patient, const struct cure *cure)
 {
     const struct trial *trial = &patient->trial;
     const struct strings *unwritten = &trial->misses[PROBE_MISS_CREATE];
@@ -89,10 +89,10 @@ static void add_with_cure(const struct patient *patient, const struct cure *cure
 }
 
 /* Mesa can always offer the CPU, which says nothing of why it does not offer the GPU. */
-static bool find_cure(const struct patient *patient, const struct patients *patients,
+static bool find_cure(const struct tried_driver *patient, const struct tried_drivers *patients,
                       struct cure *cure)
 {
-    if (!cures_find(patient, cure))
+    if (!variable_trials_find(patient, cure))
         return false;
     if (!patient->vendor || !patient->vendor->serves_any_gpu || cure->gives_gpu)
         return true;
@@ -101,7 +101,7 @@ static bool find_cure(const struct patient *patient, const struct patients *pati
     return hardware != HARDWARE_AT_FAULT || !cure->before;
 }
 
-static const char *what_was_checked(const struct patient *patient, enum hardware hardware)
+static const char *what_was_checked(const struct tried_driver *patient, enum hardware hardware)
 {
     const struct machine *machine = machine_get();
     struct strings checks = {0};
@@ -120,7 +120,7 @@ static const char *what_was_checked(const struct patient *patient, enum hardware
                   strings_join(&checks, ", ", SIZE_MAX));
 }
 
-static void add_empty(struct patient *patient, const struct patients *patients)
+static void add_empty(struct tried_driver *patient, const struct tried_drivers *patients)
 {
     struct trial *trial = &patient->trial;
     enum hardware hardware = hardware_explain(patient, patients);
@@ -150,7 +150,7 @@ static void add_empty(struct patient *patient, const struct patients *patients)
     add_misses(patient, hardware == HARDWARE_ABSENT);
 }
 
-static void add_faults(const struct patient *patient)
+static void add_faults(const struct tried_driver *patient)
 {
     const struct trial *trial = &patient->trial;
 
@@ -163,12 +163,12 @@ static void add_faults(const struct patient *patient)
             finding.said = trial->said;
         if (trial->was_refused && trial->refusal == REPORT_LIBRARY_MISSING)
             registrations_mend(patient, &finding);
-        findings_add(causes_or_switch_off(finding, patient->switch_off));
+        findings_add(driver_faults_or_switch_off(finding, patient->switch_off));
     }
     add_misses(patient, false);
 }
 
-void causes_explain(struct patient *patient, const struct patients *patients)
+void driver_faults_explain(struct tried_driver *patient, const struct tried_drivers *patients)
 {
     const struct trial *trial = &patient->trial;
     bool is_file_at_fault = trial->was_refused && (trial->refusal == REPORT_LIBRARY_MISSING ||

@@ -1,20 +1,20 @@
 #include "doctor.h"
 
-#include "chosen.h"
 #include "command/drivers/usual.h"
 #include "common/console.h"
 #include "common/options.h"
 #include "common/remedies/remedy.h"
-#include "drivers.h"
-#include "file.h"
-#include "hardware.h"
-#include "installation.h"
-#include "loaders.h"
-#include "print.h"
-#include "process.h"
-#include "program.h"
-#include "registrations.h"
-#include "winner.h"
+#include "doctor/report/print.h"
+#include "doctor/rules/hardware.h"
+#include "doctor/rules/installation.h"
+#include "doctor/rules/loaders.h"
+#include "doctor/rules/other_loader.h"
+#include "doctor/rules/registrations.h"
+#include "doctor/rules/settings_in_force.h"
+#include "examine_drivers.h"
+#include "examine_file.h"
+#include "examine_process.h"
+#include "examine_program.h"
 
 #include <stdlib.h>
 
@@ -48,7 +48,7 @@ static void add_excluded(const struct candidates *all, const struct candidates *
     }
 }
 
-static void check_default(const struct setting *index, const struct patients *patients)
+static void check_default(const struct setting *index, const struct tried_drivers *patients)
 {
     size_t count = 0;
 
@@ -82,10 +82,10 @@ static void examine_system(void)
     doctor_install();
     registrations_check(&chosen->settings, &chosen->all);
 
-    struct patients patients = doctor_drivers(&chosen->drivers, &chosen->all);
+    struct tried_drivers patients = doctor_drivers(&chosen->drivers, &chosen->all);
     add_excluded(&chosen->all, &chosen->drivers);
     check_default(&chosen->settings.of[SETTING_DEFAULT], &patients);
-    winner_compare(winner, &patients);
+    other_loader_check(winner, &patients);
     doctor_layers(&chosen->layers);
 }
 

@@ -1,6 +1,6 @@
 /* Stands in for --run, which reads JSON, in a build without the library for that. */
 #include "common/console.h"
-#include "program.h"
+#include "examine_program.h"
 
 const char *doctor_program(char **argv, bool keeps_stdout)
 {

@@ -1,4 +1,4 @@
-#include "examine.h"
+#include "trial_child.h"
 
 #include "admit.h"
 #include "command/drivers/device.h"
@@ -6,7 +6,6 @@
 #include "common/console.h"
 #include "common/pool.h"
 #include "devices.h"
-#include "kernel.h"
 #include "layers.h"
 #include "os_program.h"
 #include "os_signals.h"
@@ -14,7 +13,8 @@
 #include "probe/helper.h"
 #include "roster.h"
 #include "slots.h"
-#include "watch.h"
+#include "syscall_watch.h"
+#include "test_kernel.h"
 
 #include <stdlib.h>
 

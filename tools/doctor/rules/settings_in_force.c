@@ -1,4 +1,4 @@
-#include "chosen.h"
+#include "settings_in_force.h"
 
 #include "plan.h"
 #include "registrations.h"

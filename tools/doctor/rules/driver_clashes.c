@@ -1,4 +1,4 @@
-#include "company.h"
+#include "driver_clashes.h"
 
 #include "common/pool.h"
 #include "common/remedies/remedy.h"
@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 struct company {
-    const struct patient **members;
+    const struct tried_driver **members;
     size_t count;
 };
 
@@ -44,7 +44,8 @@ static struct outcome try_together(struct company company, bool fills_facts, boo
 static const char *partner_of_last(struct company company)
 {
     for (size_t i = 0; i + 1 < company.count; i++) {
-        const struct patient *pair[] = {company.members[i], company.members[company.count - 1]};
+        const struct tried_driver *pair[] = {company.members[i],
+                                             company.members[company.count - 1]};
 
         if (try_together((struct company){pair, COUNT_OF(pair)}, false, false).failure)
             return pair[0]->candidate->name;
@@ -55,7 +56,7 @@ static const char *partner_of_last(struct company company)
 /* The last of the company breaks the rest. */
 static void add_clash(struct company company, struct outcome outcome)
 {
-    const struct patient *last = company.members[company.count - 1];
+    const struct tried_driver *last = company.members[company.count - 1];
     struct finding finding = {
         .is_problem = true,
         .code = "clash",
@@ -91,7 +92,7 @@ static void find_clashes(struct company all)
     }
 }
 
-void company_try(const struct patients *patients)
+void driver_clashes_check(const struct tried_drivers *patients)
 {
     struct company company = {must(calloc(patients->count + 1, sizeof(void *))), 0};
 

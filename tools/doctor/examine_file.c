@@ -1,4 +1,4 @@
-#include "file.h"
+#include "examine_file.h"
 
 #include "common/binaries/lookup.h"
 #include "common/binaries/reader.h"
@@ -6,9 +6,9 @@
 #include "common/pool.h"
 #include "common/remedies/remedy.h"
 #include "common/system.h"
-#include "findings.h"
-#include "foreseen.h"
-#include "loaders.h"
+#include "doctor/report/findings.h"
+#include "doctor/rules/driver_needs.h"
+#include "doctor/rules/loaders.h"
 #include "origin.h"
 #include "os_file.h"
 #include "os_path.h"
@@ -210,7 +210,7 @@ const char *doctor_file(const char *path)
     fact_text(file, "architecture", binary_architecture(&root.binary));
     check_imports(&walk, file);
     if (walk.loader_count && root.binary.is_pe == system_uses_pe)
-        foreseen_add_drivers(&(struct own_files){walk.files, walk.asked_as, walk.count},
-                             walk.loaders[0].binary, &walk.loaders[0].place, file);
+        driver_needs_check(&(struct own_files){walk.files, walk.asked_as, walk.count},
+                           walk.loaders[0].binary, &walk.loaders[0].place, file);
     return NULL;
 }

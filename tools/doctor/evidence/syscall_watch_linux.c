@@ -1,6 +1,6 @@
 /* Follows the child's system calls with ptrace. Unlike a preloaded library, that also sees the
  * dynamic linker and the programs that a driver starts, and changes nothing for them. */
-#include "watch.h"
+#include "syscall_watch.h"
 
 #include "common/pool.h"
 #include "common/string_list.h"

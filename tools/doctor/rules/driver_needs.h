@@ -3,7 +3,7 @@
 #pragma once
 
 #include "common/binaries/places.h"
-#include "facts.h"
+#include "doctor/report/facts.h"
 
 /* The file, and then each library that it loads, with the name that it is asked for by. */
 struct own_files {
@@ -12,5 +12,5 @@ struct own_files {
     size_t count;
 };
 
-void foreseen_add_drivers(const struct own_files *own, const struct binary *loader,
-                          const struct place *place, struct fact *file);
+void driver_needs_check(const struct own_files *own, const struct binary *loader,
+                        const struct place *place, struct fact *file);

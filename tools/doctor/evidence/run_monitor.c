@@ -1,4 +1,4 @@
-#include "witness.h"
+#include "run_monitor.h"
 
 #include "common/json_lines.h"
 #include "common/pool.h"
@@ -226,7 +226,7 @@ static struct child *start(char **argv, bool keeps_stdout, const char *log, cons
     return child;
 }
 
-const struct witness *witness_run(char **argv, bool keeps_stdout, unsigned limit_ms)
+const struct witness *run_monitor_run(char **argv, bool keeps_stdout, unsigned limit_ms)
 {
     static struct source log = {.take = take_log}, trace = {.take = take_trace};
 

@@ -1,10 +1,10 @@
 /* A driver that the doctor has tried alone. */
 #pragma once
 
-#include "doctor/evidence/knowledge.h"
 #include "trial.h"
+#include "vendors.h"
 
-struct patient {
+struct tried_driver {
     const struct candidate *candidate;
     const struct vendor *vendor; /* NULL if it is unknown */
     const char *file;            /* that its registration comes to */
@@ -12,10 +12,10 @@ struct patient {
     struct trial trial;
 };
 
-struct patients {
-    struct patient *items;
+struct tried_drivers {
+    struct tried_driver *items;
     size_t count;
 };
 
 /* The facts of each of its devices in turn, from NULL to NULL. */
-const struct fact *patient_next_device(const struct patient *patient, const struct fact *device);
+const struct fact *tried_next_device(const struct tried_driver *patient, const struct fact *device);

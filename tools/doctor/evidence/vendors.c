@@ -1,4 +1,4 @@
-#include "knowledge.h"
+#include "vendors.h"
 
 #include "common/files.h"
 #include "os_path.h"

@@ -1,5 +1,5 @@
 #include "probe/helper.h"
-#include "watch.h"
+#include "syscall_watch.h"
 
 void watch_from_here(void)
 {

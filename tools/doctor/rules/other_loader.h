@@ -1,7 +1,7 @@
 /* Asks the loader that programs get for its platforms, and reports any difference from ours. */
 #pragma once
 
-#include "patient.h"
+#include "doctor/evidence/tried_drivers.h"
 
 /* Does nothing if that loader is clshim, or `path` is NULL. */
-void winner_compare(const char *path, const struct patients *patients);
+void other_loader_check(const char *path, const struct tried_drivers *patients);

@@ -1,4 +1,4 @@
-#include "winner.h"
+#include "other_loader.h"
 
 #include "common/binaries/reader.h"
 #include "common/files.h"
@@ -26,10 +26,10 @@ static struct strings without(const struct strings *list, const struct strings *
     return rest;
 }
 
-static void note_odd_files(const struct patients *patients, const struct strings *lacked)
+static void note_odd_files(const struct tried_drivers *patients, const struct strings *lacked)
 {
     for (size_t i = 0; i < patients->count; i++) {
-        const struct patient *patient = &patients->items[i];
+        const struct tried_driver *patient = &patients->items[i];
 
         if (!patient->candidate->is_odd || !patient->trial.platforms.count ||
             !strings_have(lacked, patient->trial.platforms.items[0]))
@@ -45,7 +45,7 @@ static void note_odd_files(const struct patients *patients, const struct strings
 }
 
 static void report_lacked(const char *path, const struct trial *theirs, const struct strings *ours,
-                          const struct patients *patients)
+                          const struct tried_drivers *patients)
 {
     struct strings lacked = without(ours, &theirs->platforms);
     bool is_blind = !theirs->platforms.count;
@@ -81,7 +81,7 @@ static void ask(struct trial *trial, const char *path)
     os_program_set("LD_LIBRARY_PATH", earlier);
 }
 
-void winner_compare(const char *path, const struct patients *patients)
+void other_loader_check(const char *path, const struct tried_drivers *patients)
 {
     struct trial theirs = {.name = "the loader"};
     struct strings ours = {0}, useful = {0};

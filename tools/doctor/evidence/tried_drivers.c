@@ -1,6 +1,6 @@
-#include "patient.h"
+#include "tried_drivers.h"
 
-const struct fact *patient_next_device(const struct patient *patient, const struct fact *device)
+const struct fact *tried_next_device(const struct tried_driver *patient, const struct fact *device)
 {
     bool is_due = !device;
 
