@@ -15,6 +15,17 @@ struct os_output *os_output_stderr(void);
 /* Creates the file for its owner alone, keeps what it holds, and refuses another user's. */
 struct os_output *os_output_open(const char *path, struct cause *cause);
 
+/* A pipe that an ancestor has left open for this process. */
+struct os_pipe {
+    unsigned long number;   /* of its descriptor or handle */
+    unsigned long identity; /* its inode, where it has one */
+    unsigned long owner;    /* the process that made it */
+};
+
+/* A program may have closed the pipe and reused its number, so it is checked, and otherwise asked
+ * of its owner. NULL if it cannot be had. */
+struct os_output *os_output_inherit(const struct os_pipe *pipe);
+
 bool os_output_write(struct os_output *output, const char *data, size_t size, struct cause *cause);
 
 /* Closes a file that no other thread is using. */

@@ -79,6 +79,17 @@ static long kibibytes_in(const char *text)
     return bytes / 1024 >= SMALLEST_KIB && bytes / 1024 <= LARGEST_KIB ? (long)(bytes / 1024) : -1;
 }
 
+static long output_named(const char *text, long as_switch)
+{
+    if (text_equal_any_case(text, "stderr"))
+        return SETTING_OUTPUT_STDERR;
+    if (text_matches("pipe:*:*:*", text))
+        return SETTING_OUTPUT_PIPE;
+    if (as_switch < 0)
+        return SETTING_OUTPUT_FILE;
+    return as_switch;
+}
+
 bool settings_value_parse(const struct settings_definition *definition, const char *text,
                           long *number)
 {
@@ -107,9 +118,7 @@ bool settings_value_parse(const struct settings_definition *definition, const ch
         *number = kibibytes_in(text);
         break;
     case KIND_OUTPUT:
-        *number = text_equal_any_case(text, "stderr") ? SETTING_OUTPUT_STDERR : as_switch;
-        if (*number < 0)
-            *number = SETTING_OUTPUT_FILE;
+        *number = output_named(text, as_switch);
         break;
     }
     return *number >= 0;

@@ -15,6 +15,7 @@ enum {
     SETTING_OUTPUT_OFF,
     SETTING_OUTPUT_STDERR,
     SETTING_OUTPUT_FILE,
+    SETTING_OUTPUT_PIPE, /* "pipe:NUMBER:IDENTITY:OWNER", which the doctor sets */
 };
 
 enum settings_kind {

@@ -37,10 +37,25 @@ void sink_fail(struct sink *sink, const char *cause)
     fail(sink, sink->path, cause);
 }
 
+/* Nothing is said of a failure: the doctor notices it, and the program's stderr stays its own. */
+static bool open_pipe(struct sink *sink, char *text)
+{
+    struct os_pipe pipe;
+
+    pipe.number = strtoul(strchr(text, ':') + 1, &text, 10);
+    pipe.identity = strtoul(strchr(text, ':') + 1, &text, 10);
+    pipe.owner = strtoul(strchr(text, ':') + 1, NULL, 10);
+    sink->output = os_output_inherit(&pipe);
+    sink->failed = !sink->output;
+    return !sink->failed;
+}
+
 bool sink_open(struct sink *sink, const struct setting *setting, const char *folder)
 {
     struct cause cause = {"memory ran short"};
 
+    if (setting->number == SETTING_OUTPUT_PIPE)
+        return open_pipe(sink, setting->text);
     if (setting->number != SETTING_OUTPUT_FILE) {
         sink->output = os_output_stderr();
         return true;

@@ -8,11 +8,11 @@
 
 struct sink {
     struct os_output *output;
-    char *path; /* NULL for stderr */
+    char *path; /* NULL for stderr or a pipe */
     atomic_bool failed;
 };
 
-/* Opens the file that an OUTPUT setting names, with %p as the process id, or else stderr. If
+/* Opens the pipe or file that an OUTPUT setting names, with %p as the process id, or stderr. If
  * `folder` is not NULL, a POSIX path that is relative starts there. */
 bool sink_open(struct sink *sink, const struct setting *setting, const char *folder);
 

@@ -111,6 +111,35 @@ struct os_output *os_output_open(const char *path, struct cause *cause)
     return output;
 }
 
+static bool is_that_pipe(const struct stat *status, const struct os_pipe *pipe)
+{
+    return S_ISFIFO(status->st_mode) && (unsigned long)status->st_ino == pipe->identity;
+}
+
+struct os_output *os_output_inherit(const struct os_pipe *pipe)
+{
+    char path[64];
+    struct text text = TEXT_IN(path);
+    struct stat status;
+    struct cause cause;
+
+    if (fstat((int)pipe->number, &status) == 0 && is_that_pipe(&status, pipe)) {
+        struct os_output *output = heap_get(sizeof *output);
+
+        if (output)
+            *output = (struct os_output){
+                .file = fcntl((int)pipe->number, F_DUPFD_CLOEXEC, STDERR_FILENO + 1),
+                .device = status.st_dev,
+                .inode = status.st_ino,
+            };
+        return output;
+    }
+    text_add_format(&text, "/proc/%lu/fd/%lu", pipe->owner, pipe->number);
+    if (stat(text_string(&text), &status) != 0 || !is_that_pipe(&status, pipe))
+        return NULL;
+    return os_output_open(path, &cause);
+}
+
 bool output_is_still_open(const struct os_output *output)
 {
     struct stat status;

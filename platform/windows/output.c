@@ -116,6 +116,41 @@ struct os_output *os_output_open(const char *path, struct cause *cause)
     return output;
 }
 
+/* An elevated program takes only what it has inherited, since its variables are not trusted. */
+static HANDLE holder_of(const struct os_pipe *pipe)
+{
+    HANDLE handle = (HANDLE)(uintptr_t)pipe->number;
+    ULONG server = 0;
+    DWORD flags = 0;
+
+    if (GetHandleInformation(handle, &flags) && flags & HANDLE_FLAG_INHERIT &&
+        GetNamedPipeServerProcessId(handle, &server) && server == pipe->owner)
+        return GetCurrentProcess();
+    if (os_privilege() != OS_ORDINARY)
+        return NULL;
+    return OpenProcess(PROCESS_DUP_HANDLE, FALSE, pipe->owner);
+}
+
+struct os_output *os_output_inherit(const struct os_pipe *pipe)
+{
+    HANDLE holder = holder_of(pipe), copy = NULL;
+    struct os_output *output = NULL;
+
+    if (!holder)
+        return NULL;
+    DuplicateHandle(holder, (HANDLE)(uintptr_t)pipe->number, GetCurrentProcess(), &copy, 0, FALSE,
+                    DUPLICATE_SAME_ACCESS);
+    if (holder != GetCurrentProcess())
+        CloseHandle(holder);
+    if (copy && GetFileType(copy) == FILE_TYPE_PIPE)
+        output = heap_get(sizeof *output);
+    if (output)
+        *output = (struct os_output){.file = copy};
+    else if (copy)
+        CloseHandle(copy);
+    return output;
+}
+
 /* A console would show UTF-8 in its own code page. */
 static bool write_console(HANDLE console, const char *data, size_t size)
 {
