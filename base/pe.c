@@ -9,8 +9,10 @@ enum {
     MAGIC_64 = 0x20B,
     SECTION_SIZE = 40,
     IMPORT_SIZE = 20,
+    DELAYED_IMPORT_SIZE = 32,
     EXPORT_DIRECTORY = 0,
     IMPORT_DIRECTORY = 1,
+    DELAYED_IMPORT_DIRECTORY = 13,
     LONGEST_NAME = 4096,
     MOST_SECTIONS = 256,
 };
@@ -97,17 +99,42 @@ const char *pe_import(const struct pe *pe, size_t index)
     return string_at(pe, number_at(pe, entry + 12, 4));
 }
 
-const char *pe_imported_name(const struct pe *pe, size_t index, size_t entry)
+static const char *name_in_table(const struct pe *pe, uint32_t names, size_t entry)
 {
-    uint64_t import =
-        offset_of(pe, directory(pe, IMPORT_DIRECTORY)) + (uint64_t)index * IMPORT_SIZE;
-    uint32_t names =
-        number_at(pe, import, 4) ? number_at(pe, import, 4) : number_at(pe, import + 16, 4);
     uint64_t slot = offset_of(pe, names) + (uint64_t)entry * (pe->bits / 8);
 
     if (number_at(pe, slot + pe->bits / 8 - 1, 1) & 0x80)
         return "";
-    return number_at(pe, slot, 4) ? string_at(pe, (uint64_t)number_at(pe, slot, 4) + 2) : NULL;
+    if (!number_at(pe, slot, 4))
+        return NULL;
+    return string_at(pe, (uint64_t)number_at(pe, slot, 4) + 2);
+}
+
+const char *pe_imported_name(const struct pe *pe, size_t index, size_t entry)
+{
+    uint64_t import =
+        offset_of(pe, directory(pe, IMPORT_DIRECTORY)) + (uint64_t)index * IMPORT_SIZE;
+    uint32_t names = number_at(pe, import, 4);
+
+    if (!names)
+        names = number_at(pe, import + 16, 4);
+    return name_in_table(pe, names, entry);
+}
+
+static uint64_t delayed_import(const struct pe *pe, size_t index)
+{
+    return offset_of(pe, directory(pe, DELAYED_IMPORT_DIRECTORY)) +
+           (uint64_t)index * DELAYED_IMPORT_SIZE;
+}
+
+const char *pe_delayed_import(const struct pe *pe, size_t index)
+{
+    return string_at(pe, number_at(pe, delayed_import(pe, index) + 4, 4));
+}
+
+const char *pe_delayed_name(const struct pe *pe, size_t index, size_t entry)
+{
+    return name_in_table(pe, number_at(pe, delayed_import(pe, index) + 16, 4), entry);
 }
 
 const char *pe_export(const struct pe *pe, size_t index)

@@ -23,5 +23,9 @@ const char *pe_import(const struct pe *pe, size_t index);
 /* The `entry`th function imported from that DLL, "" if it is imported by number, or NULL. */
 const char *pe_imported_name(const struct pe *pe, size_t index, size_t entry);
 
+/* The same two for the DLLs that are loaded at their first use. */
+const char *pe_delayed_import(const struct pe *pe, size_t index);
+const char *pe_delayed_name(const struct pe *pe, size_t index, size_t entry);
+
 /* The `index`th exported name, or NULL past the last. */
 const char *pe_export(const struct pe *pe, size_t index);

@@ -6,18 +6,23 @@
 #include "common/pool.h"
 #include "common/system.h"
 #include "os_path.h"
+#include "os_process.h"
 #include "text.h"
 #include "windows/wide.h"
+
+const char remedy_list_separator[] = ";";
 
 /* Quotes do not stop cmd from expanding %NAME%, so each % steps outside them and is escaped. */
 const char *remedy_quote(const char *word)
 {
+    if (*word && !strpbrk(word, " &|<>^()%!,;=/'"))
+        return word;
+
     struct strings parts = strings_split(word, "%");
     char *quoted = format("\"%s\"", strings_join(&parts, "\"^%\"", SIZE_MAX));
-
-    for (char *at = quoted + 1; at[1]; at++)
-        *at = (char)(*at == '/' ? '\\' : *at);
-    return strpbrk(word, " &|<>^()%!,;=/'") || !*word ? quoted : word;
+    for (char *slash = quoted; (slash = strchr(slash, '/'));)
+        *slash = '\\';
+    return quoted;
 }
 
 const char *remedy_move(const char *from, const char *to)
@@ -35,17 +40,34 @@ const char *remedy_allow_reading(const char *path)
         CloseHandle(file);
         return NULL;
     }
-    return GetLastError() == ERROR_ACCESS_DENIED
-               ? format("icacls %s /grant *S-1-5-32-545:R", remedy_quote(path))
-               : NULL;
+    if (GetLastError() != ERROR_ACCESS_DENIED)
+        return NULL;
+    return format("icacls %s /grant *S-1-5-32-545:R", remedy_quote(path));
+}
+
+/* Loaders pass over a value that is not 0. */
+static const char *set_in_register(const char *key, const char *library, int value)
+{
+    return format("reg add %s /v %s /t REG_DWORD /d %d /f /reg:%d", remedy_quote(key),
+                  remedy_quote(library), value, (int)sizeof(void *) * 8);
 }
 
 const char *remedy_register(const char *folder, const char *name, const char *library)
 {
     (void)folder, (void)name;
-    return format(
-        "reg add HKLM\\SOFTWARE\\Khronos\\OpenCL\\Vendors /v %s /t REG_DWORD /d 0 /f /reg:%d",
-        remedy_quote(library), (int)sizeof(void *) * 8);
+    return set_in_register("HKLM\\SOFTWARE\\Khronos\\OpenCL\\Vendors", library, 0);
+}
+
+/* A driver that an adapter or a package registers goes only with that. */
+const char *remedy_unregister(const char *source, const char *library)
+{
+    if (text_ends_with(source, ".icd"))
+        return remedy_move(source, format("%s.off", source));
+    if (text_matches("HK*\\OpenCL\\Vendors", source))
+        return set_in_register(source, library, 1);
+    if (keep(os_variable(source)))
+        return remedy_replace_in_list(source, library, NULL);
+    return NULL;
 }
 
 bool remedy_needs_root(const char *folder)
@@ -62,22 +84,32 @@ const char *remedy_rewrite(const char *registration, const char *library)
 
 const char *remedy_set(const char *variable, const char *value)
 {
-    return format("set %s", remedy_quote(format("%s=%s", variable, value ? value : "")));
+    if (!value)
+        value = "";
+    return format("set %s", remedy_quote(format("%s=%s", variable, value)));
 }
 
 const char *remedy_install(const char *folder)
 {
-    return format("%s install%s%s", remedy_quote(system_own_path()), folder ? " --app " : "",
-                  folder ? remedy_quote(folder) : "");
+    const char *self = remedy_quote(system_own_path());
+
+    if (folder)
+        return format("%s install --app %s", self, remedy_quote(folder));
+    return format("%s install", self);
 }
 
-/* A file gets a copy beside it, which comes before System32. A renamed copy can only be replaced.
- */
+/* A file gets a copy beside it, which comes before System32. A renamed copy must be replaced. */
 const char *remedy_displace(const struct place *loader, const struct binary *user)
 {
-    if (!(user ? own_loader_for(user) : own_loader()))
+    const char *ours = own_loader();
+
+    if (user)
+        ours = own_loader_for(user);
+    if (!ours)
         return NULL;
     if (!text_equal_any_case(os_path_name(loader->path), system_loader_name))
         return remedy_install(folder_of(loader->path));
-    return remedy_install(user ? folder_of(user->path) : NULL);
+    if (user)
+        return remedy_install(folder_of(user->path));
+    return remedy_install(NULL);
 }
