@@ -1,7 +1,7 @@
 command_sources += files(
+  'default_loader.c',
   'device.c',
   'disable.c',
   'list.c',
-  'usual.c',
 )
 command_sources += files('disabled_@0@.c'.format(system))
