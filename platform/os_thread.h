@@ -22,6 +22,7 @@ uint32_t os_thread_id(void);
 /* A clock that never goes back, and that all processes share. */
 uint64_t os_clock_ns(void);
 void os_sleep_ms(unsigned milliseconds);
+void os_sleep_us(unsigned microseconds); /* less than a millisecond */
 void os_yield(void);
 
 /* Keeps the thread from being cancelled until the result is passed to os_cancel_allow. */

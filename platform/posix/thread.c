@@ -55,6 +55,11 @@ void os_sleep_ms(unsigned milliseconds)
         continue;
 }
 
+void os_sleep_us(unsigned microseconds)
+{
+    nanosleep(&(struct timespec){.tv_nsec = (long)microseconds * 1000}, NULL);
+}
+
 void os_yield(void)
 {
     sched_yield();

@@ -65,6 +65,13 @@ void os_sleep_ms(unsigned milliseconds)
     Sleep(milliseconds);
 }
 
+/* The shortest sleep can last 15 ms. */
+void os_sleep_us(unsigned microseconds)
+{
+    (void)microseconds;
+    Sleep(0);
+}
+
 void os_yield(void)
 {
     SwitchToThread();
