@@ -2,7 +2,7 @@
 #pragma once
 
 #include "launches/format/archive.h"
-#include "outcomes.h"
+#include "launches/verdict/outcomes.h"
 
 struct replay {
     struct archive archive;

@@ -1,3 +1,4 @@
 command_sources += files(
   'elements.c',
+  'outcomes.c',
 )

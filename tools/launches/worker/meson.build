@@ -1,7 +1,7 @@
 command_sources += files(
   'build.c',
-  'judge.c',
   'kernel_run.c',
+  'outputs.c',
   'replay_device.c',
   'rerun.c',
   'types.c',

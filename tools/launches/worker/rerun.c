@@ -4,8 +4,8 @@
 #include "common/console.h"
 #include "common/string_list.h"
 #include "common/system.h"
-#include "judge.h"
 #include "os_program.h"
+#include "outputs.h"
 #include "probe/helper.h"
 
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "judge.h"
+#include "outputs.h"
 
 #include "heap.h"
 #include "probe/helper.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/string_list.h"
-#include "launches/worker/rerun.h"
+#include "verdict.h"
 
 #include <stdint.h>
 
