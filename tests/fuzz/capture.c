@@ -20,14 +20,14 @@ static void check_launch(const struct launch *launch)
             check_name(launch->memory[i].after);
     }
     for (size_t i = 0; i < launch->argument_count; i++) {
-        const struct given *given = &launch->arguments[i];
+        const struct argument *argument = &launch->arguments[i];
 
-        if (given->kind != GIVEN_MEMORY)
+        if (argument->kind != ARGUMENT_MEMORY)
             continue;
-        REQUIRE(given->memory < launch->memory_count);
+        REQUIRE(argument->memory < launch->memory_count);
 
-        size_t size = launch->memory[given->memory].size;
-        REQUIRE(given->offset <= size && given->size <= size - given->offset);
+        size_t size = launch->memory[argument->memory].size;
+        REQUIRE(argument->offset <= size && argument->size <= size - argument->offset);
     }
 }
 

@@ -4,6 +4,7 @@
 #include "common/scratch.h"
 #include "os_file.h"
 #include "record.h"
+#include "replays.h"
 
 enum {
     MOST_REPEATS = 3,
@@ -11,6 +12,7 @@ enum {
 };
 
 static struct outcomes outcomes;
+static struct replay replay;
 
 /* Says each kernel and reason once. Returns how many were captured. */
 static uint64_t list_uncaptured(const struct archive *archive)
@@ -66,14 +68,16 @@ int command_capture(char **args)
     return captured ? 0 : EXIT_PROBLEMS;
 }
 
-static void replay_folder(struct replay *replay, const char *folder)
+static void replay_folder(const struct request *request, const char *folder)
 {
-    const char *fault = archive_open(&replay->archive, folder);
+    const char *fault = archive_open(&replay.archive, folder);
 
+    replay.place = request->place;
+    replay.tolerance = request->tolerance;
     if (fault)
         outcomes.fatal = format("cannot replay %s: %s", folder, fault);
     else
-        follow_replay(replay, 1, replay->archive.count, &outcomes);
+        replays_run(&replay, 1, replay.archive.count, &outcomes);
 }
 
 int command_replay(char **args)
@@ -85,7 +89,7 @@ int command_replay(char **args)
         return status;
     outcomes.captured_on = "captured";
     outcomes.replayed_on = "replayed";
-    replay_folder(&request.replay, request.operands[0]);
+    replay_folder(&request, request.folders.items[0]);
     return outcomes_print(&outcomes, request.as_json);
 }
 
@@ -96,7 +100,7 @@ static void check_repeatable(const struct replay *own, struct outcome *outcome)
 
     for (int i = 0; i < MOST_REPEATS && outcome->verdict == VERDICT_DIFFERS; i++) {
         again = (struct outcomes){0};
-        follow_replay(own, outcome->index, outcome->index, &again);
+        replays_run(own, outcome->index, outcome->index, &again);
         if (again.counts[VERDICT_AGREES])
             continue;
 
@@ -108,9 +112,9 @@ static void check_repeatable(const struct replay *own, struct outcome *outcome)
             outcomes.counts[VERDICT_DIFFERS] -= 1 + outcome->later;
             outcomes.counts[VERDICT_NOT_REPEATABLE] += 1 + outcome->later;
             text_add_format(&words, "%s itself gives another result from the same inputs",
-                            own->drivers);
+                            own->place.drivers);
         } else {
-            text_add_format(&words, "it could not be repeated on %s", own->drivers);
+            text_add_format(&words, "it could not be repeated on %s", own->place.drivers);
         }
         text_string(&words);
         return;
@@ -119,12 +123,8 @@ static void check_repeatable(const struct replay *own, struct outcome *outcome)
 
 static void keep_first_fault(const struct request *request)
 {
-    const char *folder = request->output ? request->output : "clshim-reproducer";
-
-    for (int i = 2; !request->output && os_file_kind(folder) != OS_FILE_MISSING; i++)
-        folder = format("clshim-reproducer-%d", i);
-
-    const char *fault = archive_export(&request->replay.archive, outcomes.faults->index, folder);
+    const char *folder = archive_name_to_keep(request->output);
+    const char *fault = archive_keep(&replay.archive, outcomes.faults->index, folder);
     if (fault)
         complain(0, "cannot keep the launch in %s: %s", folder, fault);
     else
@@ -137,17 +137,15 @@ static void compare(struct request *request, const char *first, const char *seco
     struct ending ending = {0};
 
     strings_add(&request->run_words, format("--drivers=%s", first));
-    if (request->replay.devices)
-        strings_add(&request->run_words, format("--devices=%s", request->replay.devices));
-    request->replay.drivers = second;
+    request->place.drivers = second;
     outcomes.captured_on = format("on %s", first);
     outcomes.replayed_on = format("on %s", second);
     outcomes.fatal = record_program(request, folder, &ending);
     if (!outcomes.fatal)
-        replay_folder(&request->replay, folder);
+        replay_folder(request, folder);
 
-    struct replay own = request->replay;
-    own.drivers = first;
+    struct replay own = replay;
+    own.place.drivers = first;
     for (size_t i = 0; i < outcomes.fault_count; i++)
         check_repeatable(&own, &outcomes.faults[i]);
     if (outcomes.fault_count)
@@ -164,8 +162,8 @@ int command_compare(char **args)
     if (status)
         return status;
 
-    struct strings drivers = strings_split(request.replay.drivers, ",");
-    if (drivers.count != 2 || !*drivers.items[0] || !*drivers.items[1])
+    struct strings drivers = strings_split(request.place.drivers, ",");
+    if (!request.operands || drivers.count != 2 || !*drivers.items[0] || !*drivers.items[1])
         return usage_error("compare needs --drivers and two names, such as --drivers pocl,nvidia");
     if (request.output && os_file_kind(request.output) != OS_FILE_MISSING)
         return usage_error(format("%s exists. Name a new folder", request.output));

@@ -5,6 +5,7 @@
 #include "common/pool.h"
 #include "common/scratch.h"
 #include "common/system.h"
+#include "launches/worker/packing.h"
 #include "os_process.h"
 #include "os_program.h"
 #include "probe/follow.h"
@@ -12,11 +13,12 @@
 #include <stdlib.h>
 
 struct follower {
-    struct outcomes *outcomes;
-    struct outcome current;
+    const struct follow_plan *plan;
+    uint64_t place, done, last;
     bool is_under_way;
-    uint64_t last, done;
-    char stage[64];
+    char step[64];
+    char first_said[512]; /* by a driver, outside any launch */
+    const char *fatal;
 };
 
 static void set_text(struct text text, const char *words)
@@ -30,69 +32,51 @@ static void begin_launch(struct follower *follower, const struct probe_message *
     char line[128];
     struct text text = TEXT_IN(line);
 
-    follower->current = (struct outcome){.index = message->number,
-                                         .number = strtoull(message->fields[1], NULL, 10)};
+    follower->place = follower->done + 1;
     follower->is_under_way = true;
-    set_text(TEXT_IN(follower->current.kernel), message->fields[0]);
-    text_add_format(&text, "replaying %lu of %llu: %s", message->number,
+    text_add_format(&text, "%s %lu of %llu: %s", follower->plan->activity, message->number,
                     (unsigned long long)follower->last, message->fields[0]);
     show_progress(text_string(&text));
 }
 
-/* What a kernel prints is of interest only if it went wrong in some other way than its results. */
-static void end_launch(struct follower *follower, enum verdict verdict, const char *words)
+static void end_launch(struct follower *follower)
 {
-    struct outcome *current = &follower->current;
-
-    if (verdict >= VERDICT_FATAL || !follower->is_under_way) {
-        follower->outcomes->fatal = format("%s%s%s", words, current->said_count ? ". " : "",
-                                           current->said_count ? current->said[0] : "");
-        return;
-    }
-    current->verdict = verdict;
-    set_text(TEXT_IN(current->words), words);
-    if (verdict == VERDICT_DIFFERS || verdict >= VERDICT_RUNS)
-        current->said_count = 0;
-    outcomes_add(follower->outcomes, current);
-    follower->done = current->index;
+    follower->done = follower->place;
     follower->is_under_way = false;
-    current->said_count = 0;
+}
+
+static void give_up(struct follower *follower, const char *words)
+{
+    if (*follower->first_said && !follower->place)
+        follower->fatal = format("%s. %s", words, follower->first_said);
+    else
+        follower->fatal = format("%s", words);
 }
 
 static void take_message(void *context, const struct probe_message *message)
 {
     struct follower *follower = context;
-    struct outcome *current = &follower->current;
-    const char *const *fields = message->fields;
+    const char *words = message->fields[0];
 
-    if (message->kind == PROBE_LAUNCH) {
-        begin_launch(follower, message);
-    } else if (message->kind == PROBE_STAGE) {
-        set_text(TEXT_IN(follower->stage), fields[0]);
-    } else if (message->kind == PROBE_DEVICE) {
-        struct text text = TEXT_IN(current->device);
-
-        text_add_format(&text, "%s (%s)", fields[0], fields[1]);
-        text_string(&text);
-    } else if (message->kind == PROBE_SAID && fields[0][strspn(fields[0], "\t ")] &&
-               current->said_count < OUTCOMES_MOST_SAID) {
-        char *line = current->said[current->said_count++];
-
-        set_text((struct text){line, 0, OUTCOMES_TEXT - 1}, fields[0] + strspn(fields[0], "\t "));
-    } else if (message->kind == PROBE_DIFFERENCE &&
-               current->difference_count < OUTCOMES_MOST_DIFFERENCES) {
-        size_t index = current->difference_count++;
-
-        current->differences[index].argument = message->number;
-        set_text(TEXT_IN(current->differences[index].name), fields[0]);
-        set_text(TEXT_IN(current->differences[index].facts), fields[1]);
-    } else if (message->kind == PROBE_VERDICT) {
-        end_launch(follower, (enum verdict)message->number, fields[0]);
+    if (message->kind == PROBE_VERDICT && message->number == PACKING_FATAL) {
+        give_up(follower, words);
+        return;
     }
+    if (message->kind == PROBE_LAUNCH && message->number == follower->done + 1)
+        begin_launch(follower, message);
+    if (message->kind == PROBE_STAGE)
+        set_text(TEXT_IN(follower->step), words);
+    if (message->kind == PROBE_SAID && !*follower->first_said)
+        set_text(TEXT_IN(follower->first_said), words + strspn(words, "\t "));
+    if (!follower->is_under_way)
+        return;
+    follower->plan->take(follower->plan->context, message);
+    if (message->kind == PROBE_VERDICT)
+        end_launch(follower);
 }
 
 /* The child has none of the environment's files loaded, and so must be told of its drivers. */
-static void choose_drivers(const struct replay *replay)
+static void pass_on_drivers(void)
 {
     static bool knows_environment;
     const struct environment *environment = usual_environment();
@@ -103,42 +87,87 @@ static void choose_drivers(const struct replay *replay)
         os_program_set("CLSHIM_VENDOR_DIRS", format("%s/etc/OpenCL/vendors:%s", environment->path,
                                                     folders ? folders : ""));
     knows_environment = true;
-    if (replay->drivers)
-        os_program_set("CLSHIM_DRIVERS", replay->drivers);
-    if (replay->devices)
-        os_program_set("CLSHIM_DEVICES", replay->devices);
 }
 
-void follow_replay(const struct replay *replay, uint64_t first, uint64_t last,
-                   struct outcomes *outcomes)
+/* Returns the value to put back. */
+static const char * override(const char *variable, const char *value)
 {
-    static struct follower follower;
+    const char *old = keep(os_variable(variable));
 
-    choose_drivers(replay);
-    follower = (struct follower){.outcomes = outcomes, .last = last, .done = first - 1};
-    while (follower.done < last && !outcomes->fatal) {
-        const char *argv[] = {
-            system_own_path(),
-            "rerun",
-            replay->archive.folder,
-            scratch_folder(),
-            format("%llu", (unsigned long long)follower.done + 1),
-            format("%llu", (unsigned long long)last),
-            replay->ulps,
-            replay->relative,
-            NULL,
-        };
-        struct cause how;
-        enum probe_outcome outcome =
-            probe_follow(argv, replay->limit_ms, take_message, &follower, &how);
+    if (value)
+        os_program_set(variable, value);
+    return old;
+}
 
-        if (outcome == PROBE_DONE)
-            break;
-        if (outcome == PROBE_UNSTARTED || outcome == PROBE_STARVED)
-            outcomes->fatal = format("cannot run a child process: %s", how.text);
-        else
-            end_launch(&follower, outcome == PROBE_TIMED_OUT ? VERDICT_HANGS : VERDICT_CRASHES,
-                       format("the replay %s while %s", how.text, follower.stage));
+static const char *write_launch_list(const struct archive *archive)
+{
+    const char *path = format("%s/" PACKING_LAUNCH_LIST, scratch_folder());
+    const struct os_bytes list = {archive->files, (size_t)archive->count * sizeof *archive->files};
+    struct cause cause;
+
+    system_remove(path);
+    if (os_file_create(path, (struct os_bytes){"", 0}, list, &cause) == OS_MADE)
+        return NULL;
+    return format("cannot write to %s: %s", scratch_folder(), cause.text);
+}
+
+static struct strings command_of(const struct follower *follower)
+{
+    const struct follow_plan *plan = follower->plan;
+    struct text settings = {must(malloc(2 * plan->settings_size + 1)), 0, 2 * plan->settings_size};
+    struct strings command = {0};
+
+    packing_add(&settings, plan->settings, plan->settings_size);
+    strings_add(&command, system_own_path());
+    strings_add(&command, plan->command);
+    strings_add(&command, plan->archive->folder);
+    strings_add(&command, scratch_folder());
+    strings_add(&command, format("%llu", (unsigned long long)follower->done + 1));
+    strings_add(&command, format("%llu", (unsigned long long)follower->last));
+    strings_add(&command, text_string(&settings));
+    for (size_t i = 0; i < plan->words.count; i++)
+        strings_add(&command, plan->words.items[i]);
+    strings_add(&command, NULL);
+    return command;
+}
+
+static void follow_one_worker(struct follower *follower)
+{
+    const struct follow_plan *plan = follower->plan;
+    const uint64_t done_before = follower->done;
+    struct cause how;
+    enum probe_outcome outcome = probe_follow(command_of(follower).items, plan->place.limit_ms,
+                                              take_message, follower, &how);
+
+    if (follower->fatal)
+        return;
+    if (outcome == PROBE_UNSTARTED || outcome == PROBE_STARVED) {
+        follower->fatal = format("cannot run a child process: %s", how.text);
+    } else if (outcome == PROBE_DONE) {
+        if (follower->done == done_before)
+            follower->fatal = "a child process ended without a verdict";
+    } else if (follower->is_under_way) {
+        plan->take_death(plan->context, outcome == PROBE_TIMED_OUT,
+                         format("%s while %s", how.text, follower->step));
+        end_launch(follower);
+    } else if (follower->done == done_before) {
+        give_up(follower, format("the replay %s while %s", how.text, follower->step));
     }
+}
+
+const char *follow_worker(const struct follow_plan *plan, uint64_t first, uint64_t last)
+{
+    struct follower follower = {.plan = plan, .done = first - 1, .last = last};
+
+    pass_on_drivers();
+
+    const char *drivers = override("CLSHIM_DRIVERS", plan->place.drivers);
+    const char *devices = override("CLSHIM_DEVICES", plan->place.devices);
+    follower.fatal = write_launch_list(plan->archive);
+    while (follower.done < last && !follower.fatal)
+        follow_one_worker(&follower);
+    os_program_set("CLSHIM_DRIVERS", drivers);
+    os_program_set("CLSHIM_DEVICES", devices);
     show_progress("");
+    return follower.fatal;
 }

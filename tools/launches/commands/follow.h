@@ -1,15 +1,36 @@
-/* Replays launches in a child process, and in a new one after each that crashes or hangs. */
+/* Runs stored launches in a worker (worker/worker.h), and in a new one after each launch that
+ * crashes or hangs. */
 #pragma once
 
+#include "common/string_list.h"
 #include "launches/format/archive.h"
-#include "launches/verdict/outcomes.h"
+#include "probe/protocol.h"
 
-struct replay {
-    struct archive archive;
-    const char *drivers, *devices; /* NULL leaves the setting as it is */
-    const char *ulps, *relative;
-    unsigned limit_ms;
+/* Where a worker runs. NULL leaves a setting as the user has it. */
+struct follow_place {
+    const char *drivers, *devices;
+    unsigned limit_ms; /* for each step */
 };
 
-void follow_replay(const struct replay *replay, uint64_t first, uint64_t last,
-                   struct outcomes *outcomes);
+struct follow_plan {
+    const char *command;  /* the worker's, such as "rerun" */
+    const char *activity; /* for the line of progress, such as "replaying" */
+    const struct archive *archive;
+    struct follow_place place;
+
+    /* What worker_begin hands over: a structure without pointers, and any further words. */
+    const void *settings;
+    size_t settings_size;
+    struct strings words;
+
+    /* Gets a PROBE_LAUNCH (its place; kernel, number) as each begins, then all that the worker
+     * tells or its drivers print, up to a PROBE_VERDICT. */
+    void (*take)(void *context, const struct probe_message *message);
+
+    /* Comes in place of that verdict. The words are like "crashed (…) while building". */
+    void (*take_death)(void *context, bool has_hung, const char *words);
+    void *context;
+};
+
+/* Runs the launches at these places. Returns NULL, or why the rest could not be run. */
+const char *follow_worker(const struct follow_plan *plan, uint64_t first, uint64_t last);

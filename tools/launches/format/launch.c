@@ -9,24 +9,73 @@ struct allotment {
     uint64_t data[];
 };
 
-/* After the first fault, the rest is read as zeros. */
-static void require(struct launch *launch, bool holds, const char *fault)
+/* A value of the JSON, which knows the way to itself so that a fault can name it. */
+struct field {
+    struct launch *launch;
+    struct json_value value;
+    const struct field *parent;
+    const char *name; /* NULL for an item of a list */
+    size_t index;
+};
+
+static struct field member(const struct field *object, const char *name)
 {
-    if (!holds && !launch->fault)
-        launch->fault = fault;
+    return (struct field){object->launch, json_member(object->value, name), object, name, 0};
+}
+
+static struct field first_item(const struct field *list)
+{
+    return (struct field){list->launch, json_first(list->value), list, NULL, 0};
+}
+
+static void next_item(struct field *item)
+{
+    item->value = json_next(item->value);
+    item->index++;
+}
+
+static void add_path(struct text *text, const struct field *field) /* NOLINT(misc-no-recursion) */
+{
+    if (!field->parent)
+        return;
+    add_path(text, field->parent);
+    if (!field->name) {
+        text_add_format(text, "[%zu]", field->index);
+        return;
+    }
+    if (text->length)
+        text_add_char(text, '.');
+    text_add(text, field->name);
+}
+
+/* The first fault is kept. What is read after it may be zeros. */
+static void require(struct field field, bool holds, const char *fault)
+{
+    struct text text = TEXT_IN(field.launch->fault);
+
+    if (holds || *field.launch->fault)
+        return;
+    add_path(&text, &field);
+    if (!field.parent)
+        text_add(&text, "it");
+    else if (!field.value.document)
+        fault = "is missing";
+    text_add_format(&text, " %s", fault);
+    text_string(&text);
 }
 
 /* NULL if memory is short. */
-static void *allot(struct launch *launch, size_t count, size_t size)
+static void *allot(struct field field, size_t count, size_t size)
 {
-    struct allotment *allotment =
-        count < SIZE_MAX / 2 / size ? heap_zeroed(1, sizeof *allotment + count * size) : NULL;
+    struct allotment *allotment = NULL;
 
-    require(launch, allotment, "memory ran short");
+    if (count < SIZE_MAX / 2 / size)
+        allotment = heap_zeroed(1, sizeof *allotment + count * size);
+    require(field, allotment, "does not fit in memory");
     if (!allotment)
         return NULL;
-    allotment->next = launch->allotments;
-    launch->allotments = allotment;
+    allotment->next = field.launch->allotments;
+    field.launch->allotments = allotment;
     return allotment->data;
 }
 
@@ -40,122 +89,141 @@ void launch_free(struct launch *launch)
     }
 }
 
-/* NULL if it is absent. */
-static const char *optional_text(struct launch *launch, struct json_value object, const char *name)
+static const char *read_text(struct field field)
 {
-    struct json_value value = json_member(object, name);
-    struct text text = {NULL, 0, json_length(value)};
+    struct text text = {NULL, 0, json_length(field.value)};
 
-    if (!value.document || !(text.data = allot(launch, text.capacity + 1, 1)))
-        return NULL;
-    require(launch, json_string(value, &text), "a field is no text");
+    text.data = allot(field, text.capacity + 1, 1);
+    if (!text.data)
+        return "";
+    require(field, json_string(field.value, &text), "is no text");
     return text_string(&text);
 }
 
-static const char *text_in(struct launch *launch, struct json_value object, const char *name)
+static const char *read_optional_text(struct field field, const char *if_absent)
 {
-    const char *text = optional_text(launch, object, name);
-
-    require(launch, text, "a field is missing");
-    return text ? text : "";
+    if (!field.value.document)
+        return if_absent;
+    return read_text(field);
 }
 
-static size_t size_from(struct launch *launch, struct json_value value)
+static size_t read_size(struct field field)
 {
     uint64_t number = 0;
 
-    require(launch, json_number(value, &number) && number <= SIZE_MAX,
-            "a number is missing or out of range");
+    require(field, json_number(field.value, &number) && number <= SIZE_MAX,
+            "is no whole number, or is out of range");
     return (size_t)number;
 }
 
-static size_t size_in(struct launch *launch, struct json_value object, const char *name)
+static uint32_t read_word(struct field field)
 {
-    return size_from(launch, json_member(object, name));
-}
+    uint64_t number = read_size(field);
 
-static uint32_t word_in(struct launch *launch, struct json_value object, const char *name)
-{
-    uint64_t number = size_in(launch, object, name);
-
-    require(launch, number <= UINT32_MAX, "a number is missing or out of range");
+    require(field, number <= UINT32_MAX, "is out of range");
     return (uint32_t)number;
 }
 
-static size_t count_of(struct json_value list)
+static size_t count_of(struct field list)
 {
     size_t count = 0;
 
-    for (list = json_first(list); list.document; list = json_next(list))
+    for (struct json_value item = json_first(list.value); item.document; item = json_next(item))
         count++;
     return count;
 }
 
-/* Gives room for the items of a list, and their count. */
-static void *allot_list(struct launch *launch, struct json_value list, size_t size, size_t *count)
+static void require_list(struct field list)
 {
-    size_t length, items = count_of(list);
+    size_t length;
 
-    require(launch, *json_source(list, &length) == '[', "a list is missing");
+    require(list, *json_source(list.value, &length) == '[', "is no list");
+}
 
-    void *room = allot(launch, items, size);
-    *count = room ? items : 0;
+/* Gives room for the items of a list, and their count. */
+static void *allot_list(struct field list, size_t item_size, size_t *count)
+{
+    require_list(list);
+    *count = count_of(list);
+
+    void *room = allot(list, *count, item_size);
+    if (!room)
+        *count = 0;
     return room;
 }
 
-static unsigned read_sizes(struct launch *launch, struct json_value list, size_t sizes[3])
+/* Returns how many there are, which is 0 if the list is absent. */
+static unsigned read_sizes(struct field list, size_t *sizes, unsigned most)
 {
     unsigned count = 0;
 
-    require(launch, count_of(list) <= 3, "a list has more than three sizes");
-    for (list = json_first(list); list.document && count < 3; list = json_next(list))
-        sizes[count++] = size_from(launch, list);
+    if (list.value.document)
+        require_list(list);
+    require(list, count_of(list) <= most, "has too many numbers");
+    for (struct field item = first_item(&list); item.value.document && count < most;
+         next_item(&item))
+        sizes[count++] = read_size(item);
     return count;
 }
 
-static unsigned kind_in(struct launch *launch, struct json_value object, const char *const *kinds)
+static unsigned read_kind(const struct field *object, const char *const *kinds)
 {
+    struct field kind = member(object, "kind");
+
     for (unsigned i = 0; kinds[i]; i++) {
-        if (json_is(json_member(object, "kind"), kinds[i]))
+        if (json_is(kind.value, kinds[i]))
             return i;
     }
-    require(launch, false, "a kind is not known");
+    require(kind, false, "is not known");
     return 0;
 }
 
-static const char *file_in(struct launch *launch, struct json_value object, const char *name,
-                           enum store_kind kind)
+static const char *read_file_name(struct field field, enum store_kind kind)
 {
-    const char *file = text_in(launch, object, name);
+    const char *name = read_text(field);
 
-    require(launch, store_name_is_valid(kind, file),
-            "it names a file that is not one of the folder's");
-    return file;
+    require(field, store_name_is_valid(kind, name), "names a file that is not one of the folder's");
+    return name;
 }
 
-static void read_unit(struct launch *launch, struct json_value object, struct unit *unit)
+static void read_unit_file(const struct field *object, const struct unit *unit,
+                           struct unit_file *file)
+{
+    struct field includes = member(object, "includes"), include = first_item(&includes);
+    enum store_kind kind = STORE_DATA;
+
+    if (unit->kind == UNIT_SOURCE)
+        kind = STORE_SOURCE;
+    file->name = read_file_name(member(object, "file"), kind);
+    file->origin = read_optional_text(member(object, "name"), "");
+    file->includes = allot_list(includes, sizeof(size_t), &file->include_count);
+    for (; include.index < file->include_count; next_item(&include)) {
+        file->includes[include.index] = read_size(include);
+        require(include, file->includes[include.index] < unit->file_count,
+                "names a header that is not there");
+    }
+}
+
+static void read_unit(const struct field *object, struct unit *unit)
 {
     static const char *const kinds[] = {"source", "il", "binary", NULL};
-    struct json_value file = json_member(object, "files");
+    struct field files = member(object, "files");
 
-    unit->kind = (enum unit_kind)kind_in(launch, object, kinds);
-    unit->options = text_in(launch, object, "options");
-    unit->files = allot_list(launch, file, sizeof *unit->files, &unit->file_count);
-    require(launch, unit->file_count, "a program has no file");
-    file = json_first(file);
-    for (size_t i = 0; i < unit->file_count; i++, file = json_next(file)) {
-        struct unit_file *read = &unit->files[i];
-        struct json_value include = json_member(file, "includes");
+    unit->kind = (enum unit_kind)read_kind(object, kinds);
+    unit->options = read_text(member(object, "options"));
+    unit->files = allot_list(files, sizeof *unit->files, &unit->file_count);
+    require(files, unit->file_count, "is empty");
+    for (struct field file = first_item(&files); file.index < unit->file_count; next_item(&file))
+        read_unit_file(&file, unit, &unit->files[file.index]);
+}
 
-        read->name =
-            file_in(launch, file, "file", unit->kind == UNIT_SOURCE ? STORE_SOURCE : STORE_DATA);
-        read->includes = allot_list(launch, include, sizeof(size_t), &read->include_count);
-        include = json_first(include);
-        for (size_t k = 0; k < read->include_count; k++, include = json_next(include)) {
-            read->includes[k] = size_from(launch, include);
-            require(launch, read->includes[k] < unit->file_count, "a header is missing");
-        }
+bool launch_has_unit(const struct launch *launch, enum unit_kind kind)
+{
+    for (size_t i = 0; i < launch->unit_count; i++) {
+        if (launch->units[i].kind == kind)
+            return true;
     }
+    return false;
 }
 
 static size_t channels_of(uint32_t order)
@@ -171,7 +239,9 @@ static size_t channels_of(uint32_t order)
         if (order == fours[i])
             return 4;
     }
-    return order == CL_RG || order == CL_RA ? 2 : 0;
+    if (order == CL_RG || order == CL_RA)
+        return 2;
+    return 0;
 }
 
 size_t launch_pixel_size(const struct memory *image, size_t *channel_size)
@@ -201,125 +271,225 @@ size_t launch_pixel_size(const struct memory *image, size_t *channel_size)
     return *channel_size * channels_of(image->channel_order);
 }
 
-static void read_image(struct launch *launch, struct json_value object, struct memory *image)
+/* The bytes of a pixel, or 0 if the size is no multiple of the pixels. */
+static size_t size_for_each_pixel(const struct memory *image)
 {
-    size_t rest = image->size, channel_size;
+    size_t rest = image->size;
 
-    image->image_type = word_in(launch, object, "image_type");
-    image->channel_order = word_in(launch, object, "channel_order");
-    image->channel_type = word_in(launch, object, "channel_type");
-    read_sizes(launch, json_member(object, "region"), image->region);
-    for (size_t i = 0; i < 3; i++)
-        rest = image->region[i] && rest % image->region[i] == 0 ? rest / image->region[i] : 0;
-
-    size_t pixel = launch_pixel_size(image, &channel_size);
-    require(launch, rest && (!pixel || rest == pixel), "an image's size does not fit its shape");
+    for (size_t i = 0; i < 3; i++) {
+        if (!image->region[i] || rest % image->region[i])
+            return 0;
+        rest /= image->region[i];
+    }
+    return rest;
 }
 
-static void read_memory(struct launch *launch, struct json_value object, struct memory *memory)
+static void read_image(const struct field *object, struct memory *image)
+{
+    struct field region = member(object, "region");
+    size_t channel_size;
+
+    image->image_type = read_word(member(object, "image_type"));
+    image->channel_order = read_word(member(object, "channel_order"));
+    image->channel_type = read_word(member(object, "channel_type"));
+    read_sizes(region, image->region, 3);
+
+    size_t expected = launch_pixel_size(image, &channel_size), found = size_for_each_pixel(image);
+    require(region, found && (!expected || found == expected), "does not fit the image's size");
+}
+
+static bool lies_within(size_t offset, size_t size, size_t room)
+{
+    return size && offset < room && size <= room - offset;
+}
+
+/* An optional list of lists, each of `length` numbers. */
+static struct memory_range *read_ranges(struct field list, unsigned length, size_t room,
+                                        size_t *count)
+{
+    if (!list.value.document)
+        return NULL;
+
+    struct memory_range *ranges = allot_list(list, sizeof *ranges, count);
+    for (struct field item = first_item(&list); item.index < *count; next_item(&item)) {
+        size_t numbers[5] = {0};
+
+        require(item, read_sizes(item, numbers, length) == length, "has too few numbers");
+        require(item, lies_within(numbers[0], numbers[1], room), "lies outside its memory");
+        ranges[item.index] =
+            (struct memory_range){numbers[0], numbers[1], numbers[2], numbers[3], numbers[4]};
+    }
+    return ranges;
+}
+
+static void read_memory(const struct field *object, struct memory *memory)
 {
     static const char *const kinds[] = {"buffer", "image", "svm", NULL};
 
-    memory->kind = (enum memory_kind)kind_in(launch, object, kinds);
-    memory->size = size_in(launch, object, "size");
-    memory->flags = word_in(launch, object, "flags") & (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY);
-    memory->before = file_in(launch, object, "before", STORE_DATA);
-    memory->after = launch->is_finished ? file_in(launch, object, "after", STORE_DATA) : NULL;
+    memory->kind = (enum memory_kind)read_kind(object, kinds);
+    memory->size = read_size(member(object, "size"));
+    memory->flags = read_word(member(object, "flags")) & (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY);
+    memory->before = read_file_name(member(object, "before"), STORE_DATA);
+    if (object->launch->is_finished)
+        memory->after = read_file_name(member(object, "after"), STORE_DATA);
+    memory->unset = read_ranges(member(object, "unset"), 2, memory->size, &memory->unset_count);
+    memory->left_by =
+        read_ranges(member(object, "left_by"), 5, memory->size, &memory->left_by_count);
     if (memory->kind == MEMORY_IMAGE)
-        read_image(launch, object, memory);
+        read_image(object, memory);
 }
 
-static void read_bytes(struct launch *launch, const char *digits, struct given *given)
+static void read_bytes(struct field field, struct argument *argument)
 {
+    const char *digits = read_text(field);
     size_t length = strlen(digits);
 
-    require(launch, length % 2 == 0 && strspn(digits, "0123456789abcdef") == length,
-            "an argument's bytes are not hexadecimal");
-    given->bytes = allot(launch, length / 2, 1);
-    for (; given->bytes && given->size < length / 2; digits += 2)
-        given->bytes[given->size++] =
-            (unsigned char)strtoul((char[]){digits[0], digits[1], '\0'}, NULL, 16);
+    require(field, length % 2 == 0 && strspn(digits, "0123456789abcdefABCDEF") == length,
+            "is not hexadecimal");
+    argument->bytes = allot(field, length / 2, 1);
+    for (; argument->bytes && argument->size < length / 2; digits += 2) {
+        const char pair[] = {digits[0], digits[1], '\0'};
+
+        argument->bytes[argument->size++] = (unsigned char)strtoul(pair, NULL, 16);
+    }
 }
 
-static void read_given(struct launch *launch, struct json_value object, struct given *given)
+static void read_place(const struct field *object, struct argument *argument)
+{
+    const struct launch *launch = object->launch;
+    struct field memory = member(object, "memory");
+
+    argument->memory = read_size(memory);
+    argument->offset = read_size(member(object, "offset"));
+    argument->size = read_size(member(object, "size"));
+    if (argument->memory >= launch->memory_count) {
+        require(memory, false, "lies outside the list of memory");
+        return;
+    }
+    require(*object,
+            lies_within(argument->offset, argument->size, launch->memory[argument->memory].size),
+            "has an offset and a size that lie outside its memory");
+}
+
+static void read_argument(const struct field *object, struct argument *argument)
 {
     static const char *const kinds[] = {"memory", "bytes", "empty", "sampler", NULL};
 
-    given->kind = (enum given_kind)kind_in(launch, object, kinds);
-    if (given->kind == GIVEN_BYTES) {
-        read_bytes(launch, text_in(launch, object, "bytes"), given);
-    } else if (given->kind == GIVEN_SAMPLER) {
-        given->normalized = word_in(launch, object, "normalized");
-        given->addressing = word_in(launch, object, "addressing");
-        given->filter = word_in(launch, object, "filter");
-    } else {
-        given->size = size_in(launch, object, "size");
+    argument->kind = (enum argument_kind)read_kind(object, kinds);
+    switch (argument->kind) {
+    case ARGUMENT_MEMORY:
+        read_place(object, argument);
+        break;
+    case ARGUMENT_BYTES:
+        read_bytes(member(object, "bytes"), argument);
+        break;
+    case ARGUMENT_EMPTY:
+        argument->size = read_size(member(object, "size"));
+        break;
+    case ARGUMENT_SAMPLER:
+        argument->normalized = read_word(member(object, "normalized"));
+        argument->addressing = read_word(member(object, "addressing"));
+        argument->filter = read_word(member(object, "filter"));
+        break;
     }
-    if (given->kind != GIVEN_MEMORY)
-        return;
-    given->memory = size_in(launch, object, "memory");
-    given->offset = size_in(launch, object, "offset");
-
-    size_t room = given->memory < launch->memory_count ? launch->memory[given->memory].size : 0;
-    require(launch, given->size && given->offset < room && given->size <= room - given->offset,
-            "an argument lies outside its memory");
 }
 
-static void read_program(struct launch *launch, struct json_value program)
+static void read_program(struct field program)
 {
-    struct json_value item = json_member(program, "units");
+    struct launch *launch = program.launch;
+    struct field units = member(&program, "units");
     size_t length;
-    const char *source = json_source(program, &length);
+    const char *source = json_source(program.value, &length);
 
+    require(program, *source == '{', "is no object");
     launch->program = store_name_of(STORE_SOURCE, source, length);
-    launch->link_options = optional_text(launch, program, "link_options");
-    launch->units = allot_list(launch, item, sizeof *launch->units, &launch->unit_count);
-    require(launch, launch->unit_count == 1 || (launch->unit_count && launch->link_options),
-            "a program has the wrong number of parts");
-    item = json_first(item);
-    for (size_t i = 0; i < launch->unit_count; i++, item = json_next(item))
-        read_unit(launch, item, &launch->units[i]);
+    launch->link_options = read_optional_text(member(&program, "link_options"), NULL);
+    launch->global_variable_size = json_number_of(program.value, "global_variable_size");
+    launch->units = allot_list(units, sizeof *launch->units, &launch->unit_count);
+    require(units, launch->unit_count, "is empty");
+    require(units, launch->unit_count == 1 || launch->link_options,
+            "has several parts, and there are no link_options");
+    for (struct field unit = first_item(&units); unit.index < launch->unit_count; next_item(&unit))
+        read_unit(&unit, &launch->units[unit.index]);
 }
 
-static void read_captured(struct launch *launch, struct json_value root)
+static void read_device(const struct field *root)
 {
-    struct json_value memory = json_member(root, "memory"), given = json_member(root, "arguments");
+    struct launch *launch = root->launch;
 
-    launch->is_finished = json_is(json_member(root, "finished"), "true");
-    require(launch, launch->is_finished || json_is(json_member(root, "finished"), "false"),
-            "a field is missing");
-    launch->platform = text_in(launch, root, "platform");
-    launch->device = text_in(launch, root, "device");
-    launch->driver_version = text_in(launch, root, "driver_version");
-    launch->dimensions = read_sizes(launch, json_member(root, "global"), launch->global);
-    require(launch, launch->dimensions, "it has no work size");
-    launch->has_local = read_sizes(launch, json_member(root, "local"), launch->local);
-    launch->has_offset = read_sizes(launch, json_member(root, "offset"), launch->offset);
-    read_program(launch, json_member(root, "program"));
-    launch->memory = allot_list(launch, memory, sizeof *launch->memory, &launch->memory_count);
-    memory = json_first(memory);
-    for (size_t i = 0; i < launch->memory_count; i++, memory = json_next(memory))
-        read_memory(launch, memory, &launch->memory[i]);
-    launch->arguments =
-        allot_list(launch, given, sizeof *launch->arguments, &launch->argument_count);
-    given = json_first(given);
-    for (size_t i = 0; i < launch->argument_count; i++, given = json_next(given))
-        read_given(launch, given, &launch->arguments[i]);
+    launch->platform = read_text(member(root, "platform"));
+    launch->device = read_text(member(root, "device"));
+    launch->driver_version = read_text(member(root, "driver_version"));
+    launch->driver = read_optional_text(member(root, "driver"), NULL);
+    launch->device_twin = json_number_of(root->value, "device_twin");
+}
+
+/* Returns whether the launch has them. */
+static bool read_optional_sizes(struct field list, size_t sizes[3])
+{
+    unsigned count = read_sizes(list, sizes, 3);
+
+    require(list, !count || count == list.launch->dimensions, "is not as long as global");
+    return count > 0;
+}
+
+static void read_work_sizes(const struct field *root)
+{
+    struct launch *launch = root->launch;
+    struct field global = member(root, "global");
+
+    launch->dimensions = read_sizes(global, launch->global, 3);
+    require(global, launch->dimensions, "is empty");
+    launch->has_local = read_optional_sizes(member(root, "local"), launch->local);
+    launch->has_offset = read_optional_sizes(member(root, "offset"), launch->offset);
+}
+
+static void read_ending(const struct field *root)
+{
+    struct launch *launch = root->launch;
+    struct field finished = member(root, "finished");
+
+    launch->is_finished = json_is(finished.value, "true");
+    require(finished, launch->is_finished || json_is(finished.value, "false"),
+            "is neither true nor false");
+    launch->has_failed = json_is(member(root, "failed").value, "true");
+}
+
+static void read_captured(const struct field *root)
+{
+    struct launch *launch = root->launch;
+    struct field memory = member(root, "memory"), arguments = member(root, "arguments");
+
+    read_ending(root);
+    read_device(root);
+    read_work_sizes(root);
+    read_program(member(root, "program"));
+    launch->memory = allot_list(memory, sizeof *launch->memory, &launch->memory_count);
+    for (struct field item = first_item(&memory); item.index < launch->memory_count;
+         next_item(&item))
+        read_memory(&item, &launch->memory[item.index]);
+    launch->arguments = allot_list(arguments, sizeof *launch->arguments, &launch->argument_count);
+    for (struct field item = first_item(&arguments); item.index < launch->argument_count;
+         next_item(&item))
+        read_argument(&item, &launch->arguments[item.index]);
 }
 
 const char *launch_parse(struct launch *launch, const char *text, size_t size)
 {
     struct json document = {0};
-    struct json_value root = json_parse(&document, text, size);
+    const struct field root = {.launch = launch, .value = json_parse(&document, text, size)};
 
     *launch = (struct launch){0};
-    require(launch, root.document, "it is cut short, or is no JSON object");
-    launch->kernel = text_in(launch, root, "kernel");
-    launch->number = json_number_of(root, "number");
-    launch->not_captured = optional_text(launch, root, "not_captured");
-    launch->is_last = json_is(json_member(root, "is_last"), "true");
+    require(root, root.value.document, "is cut short, or is no JSON object");
+    launch->kernel = read_text(member(&root, "kernel"));
+    launch->number = json_number_of(root.value, "number");
+    launch->pid = json_number_of(root.value, "pid");
+    launch->not_captured = read_optional_text(member(&root, "not_captured"), NULL);
+    launch->is_last = json_is(member(&root, "is_last").value, "true");
     if (!launch->not_captured)
-        read_captured(launch, root);
+        read_captured(&root);
     json_free(&document);
-    return launch->fault;
+    if (*launch->fault)
+        return launch->fault;
+    return NULL;
 }

@@ -9,4 +9,4 @@ store_dep = declare_dependency(
 command_deps += store_dep
 
 # What the command needs to read one.
-command_sources += files('archive.c', 'launch.c')
+command_sources += files('archive.c', 'launch.c', 'sources.c')

@@ -30,6 +30,11 @@ const char *elements_name(struct element element);
 struct tolerance {
     uint64_t ulps;
     double relative;
+    bool is_users;
+};
+
+enum {
+    TOLERANCE_USUAL_ULPS = 16
 };
 
 struct difference {

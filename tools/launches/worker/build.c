@@ -2,8 +2,9 @@
 
 #include "common/string_list.h"
 #include "heap.h"
-#include "launches/format/directives.h"
+#include "launches/format/sources.h"
 #include "os_program.h"
+#include "worker.h"
 
 #define KEEP_NAMES "-cl-kernel-arg-info"
 
@@ -13,199 +14,188 @@ enum {
     LONGEST_LOG = 1024 * 1024,
 };
 
-static void write_header_path(struct text *text, const struct launch *launch, size_t unit,
-                              size_t file)
+struct build {
+    struct store_name name;
+    cl_device_id device;
+    cl_program program;
+    char fault[160], errors[8192];
+};
+
+static const struct build *last_build;
+
+static cl_program create_from_source(const struct launch *launch, size_t unit, const char *ending,
+                                     cl_int *status)
 {
-    size_t start = text->length;
+    char path[PATH_ROOM], *source = NULL;
+    struct text text = TEXT_IN(path);
 
-    text_add_format(text, "%s/%.16s-%zu-%zu.h", bench.scratch,
-                    strchr(launch->program.text, '/') + 1, unit, file);
-    for (; start < text->length; start++) {
-        if (text->data[start] == '\\')
-            text->data[start] = '/';
-    }
-}
+    text_add_format(&text, "%s/%.16s-%zu-", worker.scratch, strchr(launch->program.text, '/') + 1,
+                    unit);
+    text_string(&text);
+    worker_end_if(sources_unpack(&worker.archive, &launch->units[unit],
+                                 (struct sources_place){path, path}, ending, &source));
 
-/* A file's text, in which each #include names the stored header. For the caller to free. */
-static const char *rewritten(const struct launch *launch, size_t unit, size_t index,
-                             const char *ending, char **result)
-{
-    const struct unit_file *file = &launch->units[unit].files[index];
-    struct contents contents;
-    struct span name;
-    const char *fault = bench_damage(archive_map(&bench.archive, file->name, &contents));
-
-    if (fault)
-        return fault;
-
-    char *source = text_copy_bytes(contents.data, contents.size);
-    size_t room =
-        contents.size + strlen(ending) + file->include_count * (strlen(bench.scratch) + 80);
-    struct text text = {source ? heap_get(room + 1) : NULL, 0, room};
-    const char *at = source, *done = source;
-    archive_unmap(&contents);
-    for (size_t i = 0;
-         text.data && i < file->include_count && directives_next(&at, &name) == DIRECTIVE_NAMED;
-         i++) {
-        if (!file->includes[i])
-            continue;
-        text_add_bytes(&text, done, (size_t)(name.start - done));
-        text_add_char(&text, '"');
-        write_header_path(&text, launch, unit, file->includes[i]);
-        text_add_char(&text, '"');
-        done = name.start + name.length;
-    }
-    if (text.data) {
-        text_add(&text, done);
-        text_add(&text, ending);
-        text_string(&text);
-    }
+    cl_program program = CL(clCreateProgramWithSource)(replay_device.context, 1,
+                                                       (const char **)&source, NULL, status);
     free(source);
-    *result = text.data;
-    return text.data ? NULL : "memory ran short";
+    return program;
 }
 
-static const char *write_headers(const struct launch *launch, size_t unit)
+static cl_program create_from_code(const struct unit *unit, cl_int *status)
 {
-    static struct cause cause;
-    const char *fault = NULL;
+    struct contents code;
+    cl_program program;
 
-    for (size_t i = 1; i < launch->units[unit].file_count && !fault; i++) {
-        char path[PATH_ROOM], *header = NULL;
-        struct text text = TEXT_IN(path);
-
-        write_header_path(&text, launch, unit, i);
-        fault = rewritten(launch, unit, i, "", &header);
-        if (!fault &&
-            os_file_create(text_string(&text), (struct os_bytes){"", 0},
-                           (struct os_bytes){header, strlen(header)}, &cause) == OS_NOT_MADE)
-            fault = cause.text;
-        free(header);
-    }
-    return fault;
+    worker_end_if(archive_map(&worker.archive, unit->files[0].name, &code));
+    if (unit->kind == UNIT_IL)
+        program = CL(clCreateProgramWithIL)(replay_device.context, code.data, code.size, status);
+    else
+        program =
+            CL(clCreateProgramWithBinary)(replay_device.context, 1, &replay_device.id, &code.size,
+                                          (const unsigned char **)&code.data, NULL, status);
+    archive_unmap(&code);
+    return program;
 }
 
 /* `ending` goes after a source. */
 static const char *create(const struct launch *launch, size_t unit, const char *ending,
                           cl_program *program)
 {
-    enum unit_kind kind = launch->units[unit].kind;
-    struct contents code = {0};
     cl_int status = CL_SUCCESS;
-    char *source = NULL;
-    const char *fault =
-        kind == UNIT_SOURCE
-            ? write_headers(launch, unit)
-            : bench_damage(archive_map(&bench.archive, launch->units[unit].files[0].name, &code));
 
-    if (!fault && kind == UNIT_SOURCE)
-        fault = rewritten(launch, unit, 0, ending, &source);
-    if (fault)
-        return fault;
-    if (kind == UNIT_SOURCE)
-        *program =
-            CL(clCreateProgramWithSource)(bench.context, 1, (const char **)&source, NULL, &status);
-    else if (kind == UNIT_IL)
-        *program = CL(clCreateProgramWithIL)(bench.context, code.data, code.size, &status);
+    if (launch->units[unit].kind == UNIT_SOURCE)
+        *program = create_from_source(launch, unit, ending, &status);
     else
-        *program = CL(clCreateProgramWithBinary)(bench.context, 1, &bench.device, &code.size,
-                                                 (const unsigned char **)&code.data, NULL, &status);
-    free(source);
-    archive_unmap(&code);
-    return bench_failure("creating its program", status);
+        *program = create_from_code(&launch->units[unit], &status);
+    return replay_device_failure("creating its program", status);
 }
 
-/* The folders of the machine that it was captured on mean nothing here. */
-static const char *options_of(const struct unit *unit, const char *for_source, const char *without)
+static const char *options_of(const struct unit *unit, const char *for_source, const char *unwanted)
 {
     static char options[LONGEST_TEXT];
     struct text text = TEXT_IN(options);
-    struct span option, folder;
 
-    for (const char *at = unit->options; directives_next_option(&at, &option, &folder);) {
-        bool is_unwanted = without && span_is(option, without);
-
-        if (!folder.start && !is_unwanted)
-            text_add_format(&text, "%.*s ", (int)option.length, option.start);
-    }
-    text_add(&text, unit->kind == UNIT_SOURCE ? for_source : "");
+    sources_add_options(&text, unit, unwanted);
+    if (unit->kind == UNIT_SOURCE)
+        text_add(&text, for_source);
     return text_string(&text);
 }
 
-static const char *with_log(cl_program program, const char *function, cl_int status)
+/* Warnings may fill pages before it. */
+static const char *first_error_in(const char *log)
 {
-    static char log[LONGEST_LOG];
+    const char *line = strstr(log, "error");
 
-    if (status != CL_SUCCESS && program &&
-        CL(clGetProgramBuildInfo)(program, bench.device, CL_PROGRAM_BUILD_LOG, sizeof log - 1, log,
-                                  NULL) == CL_SUCCESS)
-        os_program_say(log);
-    return bench_failure(function, status);
+    if (!line)
+        return log;
+    while (line != log && line[-1] != '\n')
+        line--;
+    return line;
 }
 
-static const char *link_units(const struct launch *launch, cl_program *program)
+static const char *with_log(struct build *build, cl_program program, const char *function,
+                            cl_int status)
+{
+    static char log[LONGEST_LOG];
+    struct text errors = TEXT_IN(build->errors);
+
+    if (status != CL_SUCCESS && program &&
+        CL(clGetProgramBuildInfo)(program, replay_device.id, CL_PROGRAM_BUILD_LOG, sizeof log - 1,
+                                  log, NULL) == CL_SUCCESS)
+        text_add(&errors, first_error_in(log));
+    text_string(&errors);
+    return replay_device_failure(function, status);
+}
+
+static const char *compile_unit(struct build *build, const struct launch *launch, size_t index,
+                                cl_program *part)
+{
+    const struct unit *unit = &launch->units[index];
+    const char *fault = create(launch, index, "", part);
+
+    if (fault || unit->kind == UNIT_BINARY)
+        return fault;
+
+    cl_int status = CL(clCompileProgram)(
+        *part, 1, &replay_device.id, options_of(unit, KEEP_NAMES, NULL), 0, NULL, NULL, NULL, NULL);
+    return with_log(build, *part, "clCompileProgram", status);
+}
+
+static const char *link_units(struct build *build, const struct launch *launch)
 {
     cl_program *parts = heap_zeroed(launch->unit_count, sizeof(void *));
-    const char *fault = parts ? NULL : "memory ran short";
+    const char *fault = NULL;
     cl_int status = CL_SUCCESS;
 
-    for (size_t i = 0; i < launch->unit_count && !fault; i++) {
-        fault = create(launch, i, "", &parts[i]);
-        if (!fault && launch->units[i].kind != UNIT_BINARY)
-            fault = with_log(parts[i], "clCompileProgram",
-                             CL(clCompileProgram)(parts[i], 1, &bench.device,
-                                                  options_of(&launch->units[i], KEEP_NAMES, NULL),
-                                                  0, NULL, NULL, NULL, NULL));
-    }
+    if (!parts)
+        return "memory ran short";
+    for (size_t i = 0; i < launch->unit_count && !fault; i++)
+        fault = compile_unit(build, launch, i, &parts[i]);
     if (!fault) {
-        *program = CL(clLinkProgram)(bench.context, 1, &bench.device, launch->link_options,
-                                     (cl_uint)launch->unit_count, parts, NULL, NULL, &status);
-        fault = with_log(*program, "clLinkProgram", status);
+        build->program =
+            CL(clLinkProgram)(replay_device.context, 1, &replay_device.id, launch->link_options,
+                              (cl_uint)launch->unit_count, parts, NULL, NULL, &status);
+        fault = with_log(build, build->program, "clLinkProgram", status);
     }
-    for (size_t i = 0; parts && i < launch->unit_count && parts[i]; i++)
+    for (size_t i = 0; i < launch->unit_count && parts[i]; i++)
         CL(clReleaseProgram)(parts[i]);
     free(parts);
     return fault;
 }
 
-static const char *build_whole(const struct launch *launch, cl_program *program)
+static const char *build_afresh(struct build *build, const struct launch *launch)
 {
-    const char *fault = create(launch, 0, "", program);
+    if (launch->link_options)
+        return link_units(build, launch);
 
+    const char *fault = create(launch, 0, "", &build->program);
     if (fault)
         return fault;
-    return with_log(*program, "clBuildProgram",
-                    CL(clBuildProgram)(*program, 1, &bench.device,
-                                       options_of(launch->units, KEEP_NAMES, NULL), NULL, NULL));
+
+    cl_int status = CL(clBuildProgram)(build->program, 1, &replay_device.id,
+                                       options_of(launch->units, KEEP_NAMES, NULL), NULL, NULL);
+    return with_log(build, build->program, "clBuildProgram", status);
 }
 
-/* A failure is kept too, so that each later launch does not wait for the same compiler. */
-const char *build_program(const struct launch *launch, cl_program *program)
+static const struct build *build_for(const struct launch *launch)
 {
-    static struct kept {
-        struct store_name name;
-        cl_device_id device;
-        cl_program program;
-        bool has_failed;
-    } kept[PROGRAMS_KEPT];
+    static struct build kept[PROGRAMS_KEPT];
     static size_t next;
 
     for (size_t i = 0; i < PROGRAMS_KEPT; i++) {
-        *program = kept[i].program;
-        if (kept[i].device == bench.device && strcmp(kept[i].name.text, launch->program.text) == 0)
-            return kept[i].has_failed ? "its program does not build" : NULL;
+        if (kept[i].device == replay_device.id &&
+            strcmp(kept[i].name.text, launch->program.text) == 0)
+            return &kept[i];
     }
 
-    struct kept *slot = &kept[next++ % PROGRAMS_KEPT];
-    if (slot->program)
-        CL(clReleaseProgram)(slot->program);
-    *slot = (struct kept){.name = launch->program, .device = bench.device};
+    struct build *build = &kept[next++ % PROGRAMS_KEPT];
+    if (build->program)
+        CL(clReleaseProgram)(build->program);
+    *build = (struct build){.name = launch->program, .device = replay_device.id};
 
-    const char *fault = launch->link_options ? link_units(launch, &slot->program)
-                                             : build_whole(launch, &slot->program);
-    slot->has_failed = fault != NULL;
-    *program = slot->program;
-    return fault;
+    const char *fault = build_afresh(build, launch);
+    struct text text = TEXT_IN(build->fault);
+    if (fault)
+        text_add(&text, fault);
+    text_string(&text);
+    return build;
+}
+
+const char *build_program(const struct launch *launch, cl_program *program)
+{
+    last_build = build_for(launch);
+    *program = last_build->program;
+    if (!*last_build->fault)
+        return NULL;
+    os_program_say(last_build->errors);
+    return last_build->fault;
+}
+
+const char *build_errors(void)
+{
+    if (!last_build)
+        return "";
+    return last_build->errors;
 }
 
 cl_program build_with_ending(const struct launch *launch, size_t unit, const char *ending)
@@ -216,7 +206,7 @@ cl_program build_with_ending(const struct launch *launch, size_t unit, const cha
         return NULL;
 
     const char *options = options_of(&launch->units[unit], "-w", "-cl-opt-disable");
-    if (CL(clBuildProgram)(program, 1, &bench.device, options, NULL, NULL) == CL_SUCCESS)
+    if (CL(clBuildProgram)(program, 1, &replay_device.id, options, NULL, NULL) == CL_SUCCESS)
         return program;
     CL(clReleaseProgram)(program);
     return NULL;

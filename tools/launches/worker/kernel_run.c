@@ -1,49 +1,113 @@
 #include "kernel_run.h"
 
+#include "build.h"
 #include "heap.h"
-
-/* Whatever has been made for one memory or one argument. */
-struct prop {
-    cl_mem object, storage;
-    cl_sampler sampler;
-    char *svm;
-};
+#include "os_thread.h"
+#include "worker.h"
 
 static const size_t corner[3];
 
-static const char *make_image(const struct memory *memory, const char *data, struct prop *prop)
+const char *kernel_run_begin(struct kernel_run *run, const struct launch *launch)
+{
+    cl_int status = CL_SUCCESS;
+
+    *run = (struct kernel_run){.launch = launch};
+    worker_tell_step("building");
+
+    const char *fault = build_program(launch, &run->program);
+    if (fault)
+        return fault;
+    worker_tell_step("running");
+    run->memory =
+        heap_zeroed(launch->memory_count + launch->argument_count + 1, sizeof *run->memory);
+    if (!run->memory)
+        return "memory ran short";
+    run->arguments = run->memory + launch->memory_count;
+    run->kernel = CL(clCreateKernel)(run->program, launch->kernel, &status);
+    if (!run->kernel && status == CL_SUCCESS)
+        status = CL_INVALID_KERNEL;
+    return replay_device_failure("clCreateKernel", status);
+}
+
+/* The loader refuses a NULL handle. */
+static void release(struct kernel_run_objects *objects)
+{
+    CL(clReleaseMemObject)(objects->object);
+    CL(clReleaseMemObject)(objects->storage);
+    CL(clReleaseSampler)(objects->sampler);
+    if (objects->svm)
+        CL(clSVMFree)(replay_device.context, objects->svm);
+    *objects = (struct kernel_run_objects){0};
+}
+
+void kernel_run_end(struct kernel_run *run)
+{
+    if (!run->memory)
+        return;
+    for (size_t i = 0; i < run->launch->argument_count; i++)
+        release(&run->arguments[i]);
+    for (size_t i = 0; i < run->launch->memory_count; i++)
+        release(&run->memory[i]);
+    CL(clReleaseKernel)(run->kernel);
+    free(run->memory);
+    run->memory = NULL;
+}
+
+static cl_mem_flags flags_of(const struct memory *memory)
+{
+    if (memory->flags)
+        return memory->flags;
+    return CL_MEM_READ_WRITE;
+}
+
+static cl_image_desc shape_of(const struct memory *image)
+{
+    cl_image_desc shape = {.image_type = image->image_type, .image_width = image->region[0]};
+
+    switch (image->image_type) {
+    case CL_MEM_OBJECT_IMAGE1D_ARRAY:
+        shape.image_array_size = image->region[1];
+        break;
+    case CL_MEM_OBJECT_IMAGE2D:
+        shape.image_height = image->region[1];
+        break;
+    case CL_MEM_OBJECT_IMAGE2D_ARRAY:
+        shape.image_height = image->region[1];
+        shape.image_array_size = image->region[2];
+        break;
+    case CL_MEM_OBJECT_IMAGE3D:
+        shape.image_height = image->region[1];
+        shape.image_depth = image->region[2];
+        break;
+    default:
+        break;
+    }
+    return shape;
+}
+
+static const char *make_image(const struct memory *memory, const char *data,
+                              struct kernel_run_objects *objects)
 {
     const cl_image_format format = {memory->channel_order, memory->channel_type};
-    cl_image_desc shape = {.image_type = memory->image_type, .image_width = memory->region[0]};
-    bool is_array = memory->image_type == CL_MEM_OBJECT_IMAGE2D_ARRAY;
+    cl_image_desc shape = shape_of(memory);
     size_t pixel = 0;
     cl_int status = CL_SUCCESS;
 
-    if (is_array || memory->image_type == CL_MEM_OBJECT_IMAGE2D ||
-        memory->image_type == CL_MEM_OBJECT_IMAGE3D)
-        shape.image_height = memory->region[1];
-    if (is_array || memory->image_type == CL_MEM_OBJECT_IMAGE1D_ARRAY)
-        shape.image_array_size = memory->region[is_array ? 2 : 1];
-    if (memory->image_type == CL_MEM_OBJECT_IMAGE3D)
-        shape.image_depth = memory->region[2];
-    if (memory->image_type == CL_MEM_OBJECT_IMAGE1D_BUFFER)
-        shape.buffer = prop->storage = CL(clCreateBuffer)(bench.context, CL_MEM_COPY_HOST_PTR,
-                                                          memory->size, (void *)data, NULL);
-    prop->object =
-        CL(clCreateImage)(bench.context, memory->flags ? memory->flags : CL_MEM_READ_WRITE, &format,
-                          &shape, NULL, &status);
-    if (!prop->object)
-        return bench_failure("clCreateImage", status ? status : CL_INVALID_VALUE);
-    CL(clGetImageInfo)(prop->object, CL_IMAGE_ELEMENT_SIZE, sizeof pixel, &pixel, NULL);
+    if (memory->image_type == CL_MEM_OBJECT_IMAGE1D_BUFFER) {
+        objects->storage = CL(clCreateBuffer)(replay_device.context, CL_MEM_COPY_HOST_PTR,
+                                              memory->size, (void *)data, NULL);
+        shape.buffer = objects->storage;
+    }
+    objects->object =
+        CL(clCreateImage)(replay_device.context, flags_of(memory), &format, &shape, NULL, &status);
+    if (!objects->object && status == CL_SUCCESS)
+        status = CL_INVALID_VALUE;
+    if (!objects->object)
+        return replay_device_failure("clCreateImage", status);
+    CL(clGetImageInfo)(objects->object, CL_IMAGE_ELEMENT_SIZE, sizeof pixel, &pixel, NULL);
     if (pixel != memory->size / memory->region[0] / memory->region[1] / memory->region[2])
         return "this driver's pixels have another size";
-
-    /* rusticl reads and writes only a part of an image that lies in a buffer. */
-    if (prop->storage)
-        return NULL;
-    return bench_failure("clEnqueueWriteImage",
-                         CL(clEnqueueWriteImage)(bench.queue, prop->object, CL_TRUE, corner,
-                                                 memory->region, 0, 0, data, 0, NULL, NULL));
+    return NULL;
 }
 
 static bool has_svm(void)
@@ -51,137 +115,175 @@ static bool has_svm(void)
     cl_device_svm_capabilities abilities = 0;
 
     CL(clGetDeviceInfo)
-    (bench.device, CL_DEVICE_SVM_CAPABILITIES, sizeof abilities, &abilities, NULL);
+    (replay_device.id, CL_DEVICE_SVM_CAPABILITIES, sizeof abilities, &abilities, NULL);
     return abilities != 0;
 }
 
-/* A buffer stands in for SVM where there is none. */
-static const char *make_memory(const struct memory *memory, const char *data, struct prop *prop)
+/* rusticl reads and writes only a part of an image that lies in a buffer, so that goes through the
+ * buffer. NULL for any other image, and for SVM. */
+static cl_mem buffer_of(const struct memory *memory, const struct kernel_run_objects *objects)
 {
-    cl_int status = CL_SUCCESS;
-
     if (memory->kind == MEMORY_IMAGE)
-        return make_image(memory, data, prop);
-    if (memory->kind == MEMORY_SVM && has_svm())
-        prop->svm = CL(clSVMAlloc)(bench.context, CL_MEM_READ_WRITE, memory->size, 0);
-    if (prop->svm)
-        return bench_failure("clEnqueueSVMMemcpy",
-                             CL(clEnqueueSVMMemcpy)(bench.queue, CL_TRUE, prop->svm, data,
-                                                    memory->size, 0, NULL, NULL));
-    prop->object = CL(clCreateBuffer)(
-        bench.context, (memory->flags ? memory->flags : CL_MEM_READ_WRITE) | CL_MEM_COPY_HOST_PTR,
-        memory->size, (void *)data, &status);
-    return bench_failure("clCreateBuffer", status);
+        return objects->storage;
+    return objects->object;
 }
 
-static const char *load_memory(const struct memory *memory, struct prop *prop)
+static const char *write_memory(const struct memory *memory, const char *data,
+                                const struct kernel_run_objects *objects)
 {
-    struct contents contents;
-    const char *fault = bench_damage(archive_map(&bench.archive, memory->before, &contents));
-
-    if (!fault && contents.size != memory->size)
-        fault = bench_damage("a launch gives another size for its memory than its data has");
-    if (!fault)
-        fault = make_memory(memory, contents.data, prop);
-    archive_unmap(&contents);
-    return fault;
-}
-
-static const char *give_memory(const struct stage *stage, cl_uint index)
-{
-    const struct given *given = &stage->launch->arguments[index];
-    const struct memory *memory = &stage->launch->memory[given->memory];
-    const struct prop *whole = &stage->memory[given->memory];
-    cl_mem object = whole->object;
-    cl_int status = CL_SUCCESS;
-
-    if (whole->svm)
-        return bench_failure(
-            "clSetKernelArgSVMPointer",
-            CL(clSetKernelArgSVMPointer)(stage->kernel, index, whole->svm + given->offset));
-    if (given->size != memory->size)
-        object = stage->arguments[index].object =
-            CL(clCreateSubBuffer)(object, 0, CL_BUFFER_CREATE_TYPE_REGION,
-                                  &(cl_buffer_region){given->offset, given->size}, &status);
-    if (status != CL_SUCCESS)
-        return bench_failure("clCreateSubBuffer", status);
-    return bench_failure("clSetKernelArg",
-                         CL(clSetKernelArg)(stage->kernel, index, sizeof(void *), &object));
-}
-
-static const char *give(const struct stage *stage, cl_uint index)
-{
-    const struct given *given = &stage->launch->arguments[index];
-    cl_sampler *sampler = &stage->arguments[index].sampler;
-    cl_int status = CL_SUCCESS;
-
-    if (given->kind == GIVEN_MEMORY)
-        return give_memory(stage, index);
-    if (given->kind != GIVEN_SAMPLER)
-        return bench_failure("clSetKernelArg",
-                             CL(clSetKernelArg)(stage->kernel, index, given->size, given->bytes));
-    *sampler = CL(clCreateSampler)(bench.context, given->normalized, given->addressing,
-                                   given->filter, &status);
-    if (status != CL_SUCCESS)
-        return bench_failure("clCreateSampler", status);
-    return bench_failure("clSetKernelArg",
-                         CL(clSetKernelArg)(stage->kernel, index, sizeof(void *), sampler));
-}
-
-const char *stage_run(struct stage *stage)
-{
-    const struct launch *launch = stage->launch;
-    const char *fault = NULL;
-
-    stage->memory =
-        heap_zeroed(launch->memory_count + launch->argument_count + 1, sizeof *stage->memory);
-    if (!stage->memory)
-        return "memory ran short";
-    stage->arguments = stage->memory + launch->memory_count;
-    for (size_t i = 0; i < launch->memory_count && !fault; i++)
-        fault = load_memory(&launch->memory[i], &stage->memory[i]);
-    for (cl_uint i = 0; i < launch->argument_count && !fault; i++)
-        fault = give(stage, i);
-    if (!fault)
-        fault = bench_failure(
-            "clEnqueueNDRangeKernel",
-            CL(clEnqueueNDRangeKernel)(bench.queue, stage->kernel, launch->dimensions,
-                                       launch->has_offset ? launch->offset : NULL, launch->global,
-                                       launch->has_local ? launch->local : NULL, 0, NULL, NULL));
-    return fault ? fault : bench_failure("clFinish", CL(clFinish)(bench.queue));
-}
-
-const char *stage_read(const struct stage *stage, size_t index, char *data)
-{
-    const struct memory *memory = &stage->launch->memory[index];
-    const struct prop *prop = &stage->memory[index];
+    cl_command_queue queue = replay_device.queue;
+    cl_mem buffer = buffer_of(memory, objects);
     cl_int status;
 
-    if (prop->svm)
-        status = CL(clEnqueueSVMMemcpy)(bench.queue, CL_TRUE, data, prop->svm, memory->size, 0,
-                                        NULL, NULL);
-    else if (memory->kind == MEMORY_IMAGE && !prop->storage)
-        status = CL(clEnqueueReadImage)(bench.queue, prop->object, CL_TRUE, corner, memory->region,
-                                        0, 0, data, 0, NULL, NULL);
+    if (objects->svm)
+        status =
+            CL(clEnqueueSVMMemcpy)(queue, CL_TRUE, objects->svm, data, memory->size, 0, NULL, NULL);
+    else if (buffer)
+        status =
+            CL(clEnqueueWriteBuffer)(queue, buffer, CL_TRUE, 0, memory->size, data, 0, NULL, NULL);
     else
-        status = CL(clEnqueueReadBuffer)(bench.queue, prop->storage ? prop->storage : prop->object,
-                                         CL_TRUE, 0, memory->size, data, 0, NULL, NULL);
-    return bench_failure("reading its memory", status);
+        status = CL(clEnqueueWriteImage)(queue, objects->object, CL_TRUE, corner, memory->region, 0,
+                                         0, data, 0, NULL, NULL);
+    return replay_device_failure("writing its memory", status);
 }
 
-/* The loader refuses a NULL handle. */
-void stage_clear(struct stage *stage)
+/* A buffer stands in for SVM where there is none. */
+const char *kernel_run_load(struct kernel_run *run, size_t index, const char *data)
 {
-    for (size_t i = stage->memory ? stage->launch->memory_count + stage->launch->argument_count : 0;
-         i--;) {
-        const struct prop *prop = &stage->memory[i];
+    const struct memory *memory = &run->launch->memory[index];
+    struct kernel_run_objects *objects = &run->memory[index];
+    cl_int status = CL_SUCCESS;
 
-        CL(clReleaseMemObject)(prop->object);
-        CL(clReleaseMemObject)(prop->storage);
-        CL(clReleaseSampler)(prop->sampler);
-        if (prop->svm)
-            CL(clSVMFree)(bench.context, prop->svm);
+    if (memory->kind == MEMORY_IMAGE && !objects->object) {
+        const char *fault = make_image(memory, data, objects);
+
+        if (fault)
+            return fault;
     }
-    CL(clReleaseKernel)(stage->kernel);
-    free(stage->memory);
+    if (memory->kind == MEMORY_SVM && !objects->object && !objects->svm && has_svm())
+        objects->svm = CL(clSVMAlloc)(replay_device.context, CL_MEM_READ_WRITE, memory->size, 0);
+    if (objects->object || objects->svm)
+        return write_memory(memory, data, objects);
+    objects->object =
+        CL(clCreateBuffer)(replay_device.context, flags_of(memory) | CL_MEM_COPY_HOST_PTR,
+                           memory->size, (void *)data, &status);
+    return replay_device_failure("clCreateBuffer", status);
+}
+
+static const char *set(const struct kernel_run *run, cl_uint index, size_t size, const void *value)
+{
+    return replay_device_failure("clSetKernelArg",
+                                 CL(clSetKernelArg)(run->kernel, index, size, value));
+}
+
+static const char *give_memory(struct kernel_run *run, cl_uint index)
+{
+    const struct argument *argument = &run->launch->arguments[index];
+    const struct kernel_run_objects *whole = &run->memory[argument->memory];
+    const cl_buffer_region region = {argument->offset, argument->size};
+    cl_mem *part = &run->arguments[index].object;
+    cl_int status = CL_SUCCESS;
+
+    if (whole->svm) {
+        status = CL(clSetKernelArgSVMPointer)(run->kernel, index, whole->svm + argument->offset);
+        return replay_device_failure("clSetKernelArgSVMPointer", status);
+    }
+    if (argument->size == run->launch->memory[argument->memory].size)
+        return set(run, index, sizeof(void *), &whole->object);
+    *part = CL(clCreateSubBuffer)(whole->object, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
+    if (status != CL_SUCCESS)
+        return replay_device_failure("clCreateSubBuffer", status);
+    return set(run, index, sizeof(void *), part);
+}
+
+const char *kernel_run_give(struct kernel_run *run, cl_uint index)
+{
+    const struct argument *argument = &run->launch->arguments[index];
+    cl_sampler *sampler = &run->arguments[index].sampler;
+    cl_int status = CL_SUCCESS;
+
+    release(&run->arguments[index]);
+    if (argument->kind == ARGUMENT_MEMORY)
+        return give_memory(run, index);
+    if (argument->kind != ARGUMENT_SAMPLER)
+        return set(run, index, argument->size, argument->bytes);
+    *sampler = CL(clCreateSampler)(replay_device.context, argument->normalized,
+                                   argument->addressing, argument->filter, &status);
+    if (status != CL_SUCCESS)
+        return replay_device_failure("clCreateSampler", status);
+    return set(run, index, sizeof(void *), sampler);
+}
+
+/* Some drivers give no times, or times that cannot be. The host's clock then stands in. */
+static uint64_t time_taken(cl_event event, uint64_t host_ns)
+{
+    cl_ulong start = 0, end = 0;
+
+    CL(clGetEventProfilingInfo)(event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL);
+    CL(clGetEventProfilingInfo)(event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL);
+    if (end > start + 1 && end - start <= host_ns)
+        return end - start;
+    return host_ns;
+}
+
+const char *kernel_run_launch(struct kernel_run *run)
+{
+    const struct launch *launch = run->launch;
+    const size_t *offset = NULL, *local = NULL;
+    const uint64_t start = os_clock_ns();
+    cl_event event = NULL;
+
+    if (launch->has_offset)
+        offset = launch->offset;
+    if (launch->has_local)
+        local = launch->local;
+
+    cl_int status = CL(clEnqueueNDRangeKernel)(replay_device.queue, run->kernel, launch->dimensions,
+                                               offset, launch->global, local, 0, NULL, &event);
+    if (status != CL_SUCCESS)
+        return replay_device_failure("clEnqueueNDRangeKernel", status);
+    status = CL(clFinish)(replay_device.queue);
+    run->nanoseconds = time_taken(event, os_clock_ns() - start);
+    CL(clReleaseEvent)(event);
+    return replay_device_failure("clFinish", status);
+}
+
+const char *kernel_run_read(const struct kernel_run *run, size_t index, char *data)
+{
+    const struct memory *memory = &run->launch->memory[index];
+    const struct kernel_run_objects *objects = &run->memory[index];
+    cl_command_queue queue = replay_device.queue;
+    cl_mem buffer = buffer_of(memory, objects);
+    cl_int status;
+
+    if (objects->svm)
+        status =
+            CL(clEnqueueSVMMemcpy)(queue, CL_TRUE, data, objects->svm, memory->size, 0, NULL, NULL);
+    else if (buffer)
+        status =
+            CL(clEnqueueReadBuffer)(queue, buffer, CL_TRUE, 0, memory->size, data, 0, NULL, NULL);
+    else
+        status = CL(clEnqueueReadImage)(queue, objects->object, CL_TRUE, corner, memory->region, 0,
+                                        0, data, 0, NULL, NULL);
+    return replay_device_failure("reading its memory", status);
+}
+
+static struct kernel_run_name ask_name(const struct kernel_run *run, cl_uint argument,
+                                       cl_kernel_arg_info query)
+{
+    struct kernel_run_name name = {""};
+
+    if (run->kernel)
+        CL(clGetKernelArgInfo)(run->kernel, argument, query, sizeof name.text - 1, name.text, NULL);
+    return name;
+}
+
+struct kernel_run_name kernel_run_argument_name(const struct kernel_run *run, cl_uint argument)
+{
+    return ask_name(run, argument, CL_KERNEL_ARG_NAME);
+}
+
+struct kernel_run_name kernel_run_type_name(const struct kernel_run *run, cl_uint argument)
+{
+    return ask_name(run, argument, CL_KERNEL_ARG_TYPE_NAME);
 }

@@ -1,11 +1,11 @@
 #include "outputs.h"
 
 #include "heap.h"
-#include "probe/helper.h"
 #include "types.h"
+#include "worker.h"
 
 struct hearing {
-    const struct stage *stage;
+    const struct kernel_run *run;
     struct tolerance tolerance;
     size_t memory;
     const char *expected, *got;
@@ -13,37 +13,13 @@ struct hearing {
 
 static const struct element plain_byte = {.class = ELEMENT_BITS, .size = 1};
 
-/* Returns the count of the argument's parts, which last until the next call. */
-static size_t parts_of(const struct stage *stage, cl_uint index, const struct element **parts)
-{
-    static struct element single;
-    const struct launch *launch = stage->launch;
-    const struct memory *memory = &launch->memory[launch->arguments[index].memory];
-    char name[TYPES_LONGEST_NAME + 1] = "";
-
-    *parts = &single;
-    single = memory->kind == MEMORY_IMAGE ? elements_of_image(memory) : plain_byte;
-    if (memory->kind == MEMORY_IMAGE)
-        return 1;
-    CL(clGetKernelArgInfo)
-    (stage->kernel, index, CL_KERNEL_ARG_TYPE_NAME, sizeof name - 1, name, NULL);
-    if (!*name || elements_of_type(name, &single))
-        return 1;
-
-    const struct type *type = types_learn(launch, name);
-    if (!type->count)
-        return 1;
-    *parts = type->parts;
-    return type->count;
-}
-
-static void tell(const struct stage *stage, cl_uint index, struct element element,
+static void tell(const struct kernel_run *run, cl_uint index, struct element element,
                  const struct difference *found)
 {
     char name[256] = "", facts[512];
     struct text text = TEXT_IN(facts);
 
-    CL(clGetKernelArgInfo)(stage->kernel, index, CL_KERNEL_ARG_NAME, sizeof name - 1, name, NULL);
+    CL(clGetKernelArgInfo)(run->kernel, index, CL_KERNEL_ARG_NAME, sizeof name - 1, name, NULL);
     text_add_format(&text, "{\"type\": \"%s\", \"count\": %llu, \"total\": %llu, \"index\": %llu, ",
                     elements_name(element), (unsigned long long)found->count,
                     (unsigned long long)found->total, (unsigned long long)found->first);
@@ -60,11 +36,11 @@ static void tell(const struct stage *stage, cl_uint index, struct element elemen
 
 static bool repeats_earlier(const struct launch *launch, cl_uint index)
 {
-    const struct given *given = &launch->arguments[index];
+    const struct argument *argument = &launch->arguments[index];
 
-    for (const struct given *other = launch->arguments; other != given; other++) {
-        if (other->kind == GIVEN_MEMORY && other->memory == given->memory &&
-            other->offset == given->offset && other->size == given->size)
+    for (const struct argument *other = launch->arguments; other != argument; other++) {
+        if (other->kind == ARGUMENT_MEMORY && other->memory == argument->memory &&
+            other->offset == argument->offset && other->size == argument->size)
             return true;
     }
     return false;
@@ -78,8 +54,9 @@ static bool judge_range(const struct hearing *hearing, cl_uint index, size_t off
     if (memcmp(expected, got, size) == 0)
         return false;
 
-    const struct element *parts;
-    size_t count = parts_of(hearing->stage, index, &parts);
+    const struct type *type = types_of_argument(hearing->run, index);
+    const struct element *parts = type->parts;
+    size_t count = type->count;
     size_t whole = size - size % (parts->stride ? parts->stride : parts->size);
     bool differs = false;
 
@@ -92,7 +69,7 @@ static bool judge_range(const struct hearing *hearing, cl_uint index, size_t off
             elements_compare(parts[i], hearing->tolerance, expected, got, size);
 
         if (found.count)
-            tell(hearing->stage, index, parts[i], &found);
+            tell(hearing->run, index, parts[i], &found);
         differs |= found.count > 0;
     }
     return differs;
@@ -101,42 +78,38 @@ static bool judge_range(const struct hearing *hearing, cl_uint index, size_t off
 /* A kernel may reach what comes before a pointer into SVM. */
 static bool judge_arguments(const struct hearing *hearing)
 {
-    const struct launch *launch = hearing->stage->launch;
+    const struct launch *launch = hearing->run->launch;
     size_t lowest = SIZE_MAX;
     cl_uint lowest_index = 0;
     bool differs = false;
 
     for (cl_uint i = 0; i < launch->argument_count; i++) {
-        const struct given *given = &launch->arguments[i];
+        const struct argument *argument = &launch->arguments[i];
 
-        if (given->kind != GIVEN_MEMORY || given->memory != hearing->memory ||
+        if (argument->kind != ARGUMENT_MEMORY || argument->memory != hearing->memory ||
             repeats_earlier(launch, i))
             continue;
-        differs |= judge_range(hearing, i, given->offset, given->size);
-        if (given->offset < lowest) {
-            lowest = given->offset;
+        differs |= judge_range(hearing, i, argument->offset, argument->size);
+        if (argument->offset < lowest) {
+            lowest = argument->offset;
             lowest_index = i;
         }
     }
     return differs || (lowest != SIZE_MAX && judge_range(hearing, lowest_index, 0, lowest));
 }
 
-const char *judge_launch(const struct stage *stage, struct tolerance tolerance, bool *differs)
+const char *judge_launch(const struct kernel_run *run, struct tolerance tolerance, bool *differs)
 {
     const char *fault = NULL;
 
-    for (size_t i = 0; i < stage->launch->memory_count && !fault; i++) {
-        const struct memory *memory = &stage->launch->memory[i];
+    for (size_t i = 0; i < run->launch->memory_count && !fault; i++) {
+        const struct memory *memory = &run->launch->memory[i];
         char *got = heap_get(memory->size);
-        struct contents expected = {0};
+        struct contents expected = worker_map(memory, memory->after);
 
-        fault = got ? stage_read(stage, i, got) : "memory ran short";
+        fault = got ? kernel_run_read(run, i, got) : "memory ran short";
         if (!fault)
-            fault = bench_damage(archive_map(&bench.archive, memory->after, &expected));
-        if (!fault && expected.size != memory->size)
-            fault = bench_damage("a launch gives another size for its memory than its data has");
-        if (!fault)
-            *differs |= judge_arguments(&(struct hearing){stage, tolerance, i, expected.data, got});
+            *differs |= judge_arguments(&(struct hearing){run, tolerance, i, expected.data, got});
         archive_unmap(&expected);
         free(got);
     }

@@ -5,4 +5,4 @@
 #include "kernel_run.h"
 #include "launches/verdict/elements.h"
 
-const char *judge_launch(const struct stage *stage, struct tolerance tolerance, bool *differs);
+const char *judge_launch(const struct kernel_run *run, struct tolerance tolerance, bool *differs);

@@ -8,7 +8,7 @@ enum {
     MOST_DEVICES = 256,
 };
 
-struct bench bench;
+struct replay_device replay_device;
 
 static struct described {
     cl_device_id id;
@@ -17,7 +17,7 @@ static struct described {
 } devices[MOST_DEVICES];
 static cl_uint device_count;
 
-const char *bench_failure(const char *function, cl_int status)
+const char *replay_device_failure(const char *function, cl_int status)
 {
     static const struct {
         cl_int code;
@@ -37,12 +37,6 @@ const char *bench_failure(const char *function, cl_int status)
     if (index < COUNT_OF(errors))
         text_add_format(&text, " (%s)", errors[index].name);
     return text_string(&text);
-}
-
-const char *bench_damage(const char *words)
-{
-    bench.is_damaged |= words != NULL;
-    return words;
 }
 
 static void list_devices(cl_platform_id platform)
@@ -65,24 +59,27 @@ static void list_devices(cl_platform_id platform)
     }
 }
 
-const char *bench_open(void)
+const char *replay_device_open(void)
 {
     cl_platform_id platforms[MOST_PLATFORMS];
     enum os_load_fault fault;
     struct cause cause;
-    struct os_library *loader = own_loader() ? os_library_open(own_loader(), &fault, &cause) : NULL;
+    struct os_library *loader = NULL;
     cl_uint count = 0;
 
+    if (own_loader())
+        loader = os_library_open(own_loader(), &fault, &cause);
     if (!loader)
         return "the loader that belongs with this command is missing. Reinstall clshim";
     for (size_t slot = 0; slot < API_SLOT_COUNT; slot++)
-        bench.table.slot[slot] = (api_fn)os_library_symbol(loader, api_functions[slot].name);
+        replay_device.table.slot[slot] =
+            (api_fn)os_library_symbol(loader, api_functions[slot].name);
     CL(clGetPlatformIDs)(MOST_PLATFORMS, platforms, &count);
     for (cl_uint i = 0; i < count && i < MOST_PLATFORMS; i++)
         list_devices(platforms[i]);
-    return device_count
-               ? NULL
-               : "there is no device to replay on. clshim list shows the drivers and devices";
+    if (!device_count)
+        return "there is no device to replay on. clshim list shows the drivers and devices";
+    return NULL;
 }
 
 static bool is_same(const struct described *device, const struct launch *launch)
@@ -92,22 +89,36 @@ static bool is_same(const struct described *device, const struct launch *launch)
            strcmp(device->version, launch->driver_version) == 0;
 }
 
+/* Of devices that are alike, it is the launch's own twin, or else the last before that. */
 static const struct described *device_for(const struct launch *launch)
 {
-    for (cl_uint i = 0; i < device_count; i++) {
-        if (is_same(&devices[i], launch))
-            return &devices[i];
+    const struct described *found = devices;
+    uint64_t twins = 0;
+
+    for (cl_uint i = 0; i < device_count && twins <= launch->device_twin; i++) {
+        if (is_same(&devices[i], launch)) {
+            found = &devices[i];
+            twins++;
+        }
     }
-    return devices;
+    return found;
 }
 
-bool bench_is_own_device(const struct launch *launch)
+bool replay_device_is_own(const struct launch *launch)
 {
     return is_same(device_for(launch), launch);
 }
 
+static cl_command_queue_properties profiling_of(cl_device_id device)
+{
+    cl_command_queue_properties all = 0;
+
+    CL(clGetDeviceInfo)(device, CL_DEVICE_QUEUE_PROPERTIES, sizeof all, &all, NULL);
+    return all & CL_QUEUE_PROFILING_ENABLE;
+}
+
 /* Each device keeps its context, and with it the programs that have been built. */
-const char *bench_choose(const struct launch *launch)
+const char *replay_device_choose(const struct launch *launch)
 {
     static cl_context contexts[MOST_DEVICES];
     static cl_command_queue queues[MOST_DEVICES];
@@ -117,16 +128,19 @@ const char *bench_choose(const struct launch *launch)
     size_t index = (size_t)(device - devices);
     cl_int status = CL_SUCCESS;
 
-    bench.device = device->id;
-    bench.platform = device->platform;
-    bench.name = device->name;
+    replay_device.id = device->id;
+    replay_device.platform = device->platform;
+    replay_device.name = device->name;
     if (!contexts[index])
         contexts[index] = CL(clCreateContext)(properties, 1, &device->id, NULL, NULL, &status);
+    if (!contexts[index] && status == CL_SUCCESS)
+        status = CL_INVALID_CONTEXT;
     if (!contexts[index])
-        return bench_failure("clCreateContext", status ? status : CL_INVALID_CONTEXT);
+        return replay_device_failure("clCreateContext", status);
     if (!queues[index])
-        queues[index] = CL(clCreateCommandQueue)(contexts[index], device->id, 0, &status);
-    bench.context = contexts[index];
-    bench.queue = queues[index];
-    return bench_failure("clCreateCommandQueue", status);
+        queues[index] = CL(clCreateCommandQueue)(contexts[index], device->id,
+                                                 profiling_of(device->id), &status);
+    replay_device.context = contexts[index];
+    replay_device.queue = queues[index];
+    return replay_device_failure("clCreateCommandQueue", status);
 }

@@ -1,33 +1,29 @@
-/* The device that a launch is replayed on, reached through this loader as a program would. */
+/* The device that a launch is run again on, reached through this loader as a program would.
+ *
+ * Throughout this folder, a function that returns a text returns NULL, or what went wrong. */
 #pragma once
 
 #include "api.h"
-#include "launches/format/archive.h"
+#include "launches/format/launch.h"
 
-struct bench {
+struct replay_device {
     struct api_table table;
-    struct archive archive;
-    const char *scratch;
-    cl_device_id device;
+    cl_device_id id;
     cl_context context;
-    cl_command_queue queue;
+    cl_command_queue queue; /* in order, and with profiling where the device has that */
     const char *platform, *name;
-    bool is_damaged; /* the last fault was the folder's, not the driver's */
 };
 
-extern struct bench bench;
+extern struct replay_device replay_device;
 
-#define CL(name) API_IN(&bench.table, name)
+#define CL(name) API_IN(&replay_device.table, name)
 
-/* Functions of this folder that return a text return NULL, or what went wrong. */
-const char *bench_open(void);
+/* Loads the drivers, and lists their devices. */
+const char *replay_device_open(void);
 
 /* Takes the launch's own device if that is there, and otherwise the first. */
-const char *bench_choose(const struct launch *launch);
-bool bench_is_own_device(const struct launch *launch);
+const char *replay_device_choose(const struct launch *launch);
+bool replay_device_is_own(const struct launch *launch);
 
 /* NULL for success. The words last until the next call. */
-const char *bench_failure(const char *function, cl_int status);
-
-/* Passes on what archive.h has said, and notes that the folder is at fault. */
-const char *bench_damage(const char *words);
+const char *replay_device_failure(const char *function, cl_int status);

@@ -1,4 +1,4 @@
-/* The child process of a replay: clshim rerun FOLDER SCRATCH FIRST LAST ULPS RELATIVE.
+/* The child process of a replay.
  *
  * It speaks probe/protocol.h. */
 #pragma once

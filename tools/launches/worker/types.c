@@ -1,7 +1,9 @@
 #include "types.h"
 
 #include "build.h"
-#include "probe/helper.h"
+#include "worker.h"
+
+#include <stdlib.h>
 
 /* Each type of number makes a different pattern of this, and none makes one of zeros alone. */
 #define MARK 0x0807060504030201
@@ -52,13 +54,13 @@ static bool run(cl_program program, struct answer *answer)
     const size_t items = 1;
     cl_kernel kernel = CL(clCreateKernel)(program, "clshim_type", NULL);
     cl_mem buffer =
-        CL(clCreateBuffer)(bench.context, CL_MEM_READ_WRITE, sizeof *answer, NULL, NULL);
-    bool is_done =
-        kernel && buffer && CL(clSetKernelArg)(kernel, 0, sizeof(void *), &buffer) == CL_SUCCESS &&
-        CL(clEnqueueNDRangeKernel)(bench.queue, kernel, 1, NULL, &items, NULL, 0, NULL, NULL) ==
-            CL_SUCCESS &&
-        CL(clEnqueueReadBuffer)(bench.queue, buffer, CL_TRUE, 0, sizeof *answer, answer, 0, NULL,
-                                NULL) == CL_SUCCESS;
+        CL(clCreateBuffer)(replay_device.context, CL_MEM_READ_WRITE, sizeof *answer, NULL, NULL);
+    bool is_done = kernel && buffer &&
+                   CL(clSetKernelArg)(kernel, 0, sizeof(void *), &buffer) == CL_SUCCESS &&
+                   CL(clEnqueueNDRangeKernel)(replay_device.queue, kernel, 1, NULL, &items, NULL, 0,
+                                              NULL, NULL) == CL_SUCCESS &&
+                   CL(clEnqueueReadBuffer)(replay_device.queue, buffer, CL_TRUE, 0, sizeof *answer,
+                                           answer, 0, NULL, NULL) == CL_SUCCESS;
 
     CL(clReleaseKernel)(kernel);
     CL(clReleaseMemObject)(buffer);
@@ -126,9 +128,12 @@ static size_t learn_structure(const struct launch *launch, const char *name, str
             return 0;
         part.offset = at;
         part.stride = size;
-        if (part.size)
-            parts[count++] = part;
-        at += part.size ? part.size : 1;
+        if (!part.size) {
+            at++;
+            continue;
+        }
+        parts[count++] = part;
+        at += part.size;
     }
     return count;
 }
@@ -141,12 +146,11 @@ static bool may_have_union(const struct launch *launch)
     for (const struct unit *unit = launch->units; unit != launch->units + launch->unit_count;
          unit++) {
         for (size_t i = 0; unit->kind == UNIT_SOURCE && i < unit->file_count && !is_found; i++) {
-            struct contents contents;
+            struct source source;
 
-            if (archive_map(&bench.archive, unit->files[i].name, &contents))
-                return true;
-            is_found = text_holds(contents.data, contents.size, "union");
-            archive_unmap(&contents);
+            worker_end_if(archive_read_source(&worker.archive, unit->files[i].name, &source));
+            is_found = strstr(source.text, "union") != NULL;
+            free(source.text);
         }
     }
     return is_found;
@@ -156,8 +160,11 @@ static size_t learn(const struct launch *launch, const char *name, struct elemen
 {
     struct answer answer;
 
-    if (!ask(launch, name, number_probe, &answer) || answer.size > 8)
-        return may_have_union(launch) ? 0 : learn_structure(launch, name, parts);
+    if (!ask(launch, name, number_probe, &answer) || answer.size > 8) {
+        if (may_have_union(launch))
+            return 0;
+        return learn_structure(launch, name, parts);
+    }
 
     struct element element = {.class = ELEMENT_UNSIGNED, .size = (size_t)answer.size};
     if (answer.is_float)
@@ -171,28 +178,50 @@ static size_t learn(const struct launch *launch, const char *name, struct elemen
     return 1;
 }
 
-const struct type *types_learn(const struct launch *launch, const char *name)
+/* The count of its parts is 0 if it cannot be learnt. */
+static const struct type *own_type(const struct launch *launch, struct kernel_run_name name)
 {
     static struct kept {
         struct store_name program;
-        char name[TYPES_LONGEST_NAME + 1];
+        struct kernel_run_name name;
         struct type type;
     } kept[TYPES_KEPT];
     static size_t next;
 
     for (size_t i = 0; i < TYPES_KEPT; i++) {
-        if (strcmp(kept[i].name, name) == 0 &&
+        if (strcmp(kept[i].name.text, name.text) == 0 &&
             strcmp(kept[i].program.text, launch->program.text) == 0)
             return &kept[i].type;
     }
 
     struct kept *slot = &kept[next++ % TYPES_KEPT];
-    struct text text = TEXT_IN(slot->name);
-    text_add(&text, name);
-    text_string(&text);
+    slot->name = name;
     slot->program = launch->program;
-    helper_tell_stage(0, "learning a type");
-    slot->type.count = learn(launch, name, slot->type.parts);
-    helper_tell_stage(0, "comparing");
+    worker_tell_step("learning a type");
+    slot->type.count = learn(launch, name.text, slot->type.parts);
+    worker_tell_step("comparing");
     return &slot->type;
+}
+
+const struct type *types_of_argument(const struct kernel_run *run, cl_uint index)
+{
+    static struct type single;
+    const struct launch *launch = run->launch;
+    const struct memory *memory = &launch->memory[launch->arguments[index].memory];
+
+    single.count = 1;
+    if (memory->kind == MEMORY_IMAGE) {
+        single.parts[0] = elements_of_image(memory);
+        return &single;
+    }
+
+    struct kernel_run_name name = kernel_run_type_name(run, index);
+    single.parts[0] = (struct element){.class = ELEMENT_BITS, .size = 1};
+    if (!*name.text || elements_of_type(name.text, single.parts))
+        return &single;
+
+    const struct type *type = own_type(launch, name);
+    if (!type->count)
+        return &single;
+    return type;
 }

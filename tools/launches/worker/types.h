@@ -1,19 +1,20 @@
-/* Has the driver's compiler say what a type of the program's own is made of. */
+/* What the memory behind a kernel's argument is made of. The driver names the type, and its
+ * compiler is asked about any type of the program's own. */
 #pragma once
 
+#include "kernel_run.h"
 #include "launches/verdict/elements.h"
 
 enum {
-    TYPES_LONGEST_NAME = 255,
-    TYPES_LARGEST_STRUCTURE = 1024,
+    TYPES_LARGEST_STRUCTURE = 1024
 };
 
-/* A structure has a part for each number in it, and any other type has one. */
+/* A structure has a part for each number in it, and any other type has one. A type that cannot be
+ * learnt has one part of ELEMENT_BITS, of one byte. */
 struct type {
     size_t count;
     struct element parts[TYPES_LARGEST_STRUCTURE];
 };
 
-/* `name` is that of a kernel's argument, such as "struct body*". The count is 0 if the type cannot
- * be learnt. The result lasts until the next call. */
-const struct type *types_learn(const struct launch *launch, const char *name);
+/* For an argument that is memory. The result lasts until the next call. */
+const struct type *types_of_argument(const struct kernel_run *run, cl_uint index);
