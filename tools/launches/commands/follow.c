@@ -131,6 +131,17 @@ static struct strings command_of(const struct follower *follower)
     return command;
 }
 
+static void take_death(struct follower *follower, bool has_hung, const char *words)
+{
+    const struct follow_plan *plan = follower->plan;
+
+    follower->is_under_way = false;
+    if (plan->tries_again && plan->tries_again(plan->context, has_hung, words))
+        return;
+    plan->take_death(plan->context, has_hung, words);
+    end_launch(follower);
+}
+
 static void follow_one_worker(struct follower *follower)
 {
     const struct follow_plan *plan = follower->plan;
@@ -147,9 +158,8 @@ static void follow_one_worker(struct follower *follower)
         if (follower->done == done_before)
             follower->fatal = "a child process ended without a verdict";
     } else if (follower->is_under_way) {
-        plan->take_death(plan->context, outcome == PROBE_TIMED_OUT,
-                         format("%s while %s", how.text, follower->step));
-        end_launch(follower);
+        take_death(follower, outcome == PROBE_TIMED_OUT,
+                   format("%s while %s", how.text, follower->step));
     } else if (follower->done == done_before) {
         give_up(follower, format("the replay %s while %s", how.text, follower->step));
     }

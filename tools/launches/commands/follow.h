@@ -29,6 +29,10 @@ struct follow_plan {
 
     /* Comes in place of that verdict. The words are like "crashed (…) while building". */
     void (*take_death)(void *context, bool has_hung, const char *words);
+
+    /* Optional, and asked before that. True starts a new worker on the same launch, with the
+     * settings and the words as they then are. */
+    bool (*tries_again)(void *context, bool has_hung, const char *words);
     void *context;
 };
 

@@ -15,17 +15,37 @@ static const struct {
     {"float", ELEMENT_FLOAT, 4},     {"double", ELEMENT_FLOAT, 8},
 };
 
+/* The lanes that the rest of a type's name gives, or 0 if no built-in type ends so. */
+static size_t lanes_named(const char *rest)
+{
+    static const char *const endings[] = {"", "2", "3", "4", "8", "16"};
+    static const size_t lanes[] = {1, 2, 3, 4, 8, 16};
+
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        if (!text_starts_with(rest, endings[i]))
+            continue;
+
+        const char *after = rest + strlen(endings[i]);
+        if (!after[strspn(after, " *")])
+            return lanes[i];
+    }
+    return 0;
+}
+
 bool elements_of_type(const char *name, struct element *element)
 {
     for (size_t i = 0; i < COUNT_OF(types); i++) {
         if (!text_starts_with(name, types[i].name))
             continue;
 
-        const char *rest = name + strlen(types[i].name);
-        if (rest[strspn(rest, "0123456789 *")])
+        size_t lanes = lanes_named(name + strlen(types[i].name));
+        if (!lanes)
             continue;
-        *element = (struct element){
-            .class = types[i].class, .size = types[i].size, .has_padding = rest[0] == '3'};
+        *element = (struct element){.class = types[i].class, .size = types[i].size, .lanes = lanes};
+        if (lanes == 3) {
+            element->lanes = 4;
+            element->has_padding = true;
+        }
         return true;
     }
     return false;

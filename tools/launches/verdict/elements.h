@@ -13,6 +13,7 @@ enum element_class {
 struct element {
     enum element_class class;
     size_t size;
+    size_t lanes;     /* of a vector, with any padding; 0 or 1 for anything else */
     bool has_padding; /* every fourth is no part of a vector of three */
     bool is_rounded;  /* a normalized channel, which may be rounded either way */
 

@@ -226,12 +226,10 @@ static uint64_t time_taken(cl_event event, uint64_t host_ns)
     return host_ns;
 }
 
-const char *kernel_run_launch(struct kernel_run *run)
+const char *kernel_run_start(const struct kernel_run *run, cl_event *event)
 {
     const struct launch *launch = run->launch;
     const size_t *offset = NULL, *local = NULL;
-    const uint64_t start = os_clock_ns();
-    cl_event event = NULL;
 
     if (launch->has_offset)
         offset = launch->offset;
@@ -239,10 +237,20 @@ const char *kernel_run_launch(struct kernel_run *run)
         local = launch->local;
 
     cl_int status = CL(clEnqueueNDRangeKernel)(replay_device.queue, run->kernel, launch->dimensions,
-                                               offset, launch->global, local, 0, NULL, &event);
-    if (status != CL_SUCCESS)
-        return replay_device_failure("clEnqueueNDRangeKernel", status);
-    status = CL(clFinish)(replay_device.queue);
+                                               offset, launch->global, local, 0, NULL, event);
+    return replay_device_failure("clEnqueueNDRangeKernel", status);
+}
+
+const char *kernel_run_launch(struct kernel_run *run)
+{
+    const uint64_t start = os_clock_ns();
+    cl_event event = NULL;
+    const char *fault = kernel_run_start(run, &event);
+
+    if (fault)
+        return fault;
+
+    cl_int status = CL(clFinish)(replay_device.queue);
     run->nanoseconds = time_taken(event, os_clock_ns() - start);
     CL(clReleaseEvent)(event);
     return replay_device_failure("clFinish", status);

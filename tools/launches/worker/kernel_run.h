@@ -30,7 +30,8 @@ const char *kernel_run_load(struct kernel_run *run, size_t memory, const char *d
 /* Sets one argument as it was stored. Its memory must have been loaded. */
 const char *kernel_run_give(struct kernel_run *run, cl_uint argument);
 
-/* Launches the kernel with the stored work sizes, and waits for it. */
+/* Enqueues the kernel with the stored work sizes. The second also waits for it, and times it. */
+const char *kernel_run_start(const struct kernel_run *run, cl_event *event);
 const char *kernel_run_launch(struct kernel_run *run);
 
 /* `data` has room for that memory. */

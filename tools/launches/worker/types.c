@@ -174,12 +174,14 @@ static size_t learn(const struct launch *launch, const char *name, struct elemen
 
     /* A vector of three says that it has four. */
     element.has_padding = answer.lanes == 4 && learn_structure(launch, name, parts) == 3;
+    if (answer.lanes >= 1 && answer.lanes <= 16)
+        element.lanes = (size_t)answer.lanes;
     parts[0] = element;
     return 1;
 }
 
 /* The count of its parts is 0 if it cannot be learnt. */
-static const struct type *own_type(const struct launch *launch, struct kernel_run_name name)
+static struct type *own_type(const struct launch *launch, struct kernel_run_name name)
 {
     static struct kept {
         struct store_name program;
@@ -203,7 +205,7 @@ static const struct type *own_type(const struct launch *launch, struct kernel_ru
     return &slot->type;
 }
 
-const struct type *types_of_argument(const struct kernel_run *run, cl_uint index)
+static struct type *parts_of(const struct kernel_run *run, cl_uint index)
 {
     static struct type single;
     const struct launch *launch = run->launch;
@@ -220,8 +222,21 @@ const struct type *types_of_argument(const struct kernel_run *run, cl_uint index
     if (!*name.text || elements_of_type(name.text, single.parts))
         return &single;
 
-    const struct type *type = own_type(launch, name);
+    struct type *type = own_type(launch, name);
     if (!type->count)
         return &single;
+    return type;
+}
+
+const struct type *types_of_argument(const struct kernel_run *run, cl_uint index)
+{
+    struct type *type = parts_of(run, index);
+    const struct element *first = type->parts;
+
+    type->size = first->size;
+    if (first->stride)
+        type->size = first->stride;
+    else if (first->lanes)
+        type->size *= first->lanes;
     return type;
 }

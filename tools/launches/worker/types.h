@@ -12,6 +12,7 @@ enum {
 /* A structure has a part for each number in it, and any other type has one. A type that cannot be
  * learnt has one part of ELEMENT_BITS, of one byte. */
 struct type {
+    size_t size; /* of the whole, such as 16 for a float3 */
     size_t count;
     struct element parts[TYPES_LARGEST_STRUCTURE];
 };
