@@ -1,1 +1,1 @@
-# The programs of the tests in this folder.
+executable('stager', 'stager.c', dependencies: test_dep, link_with: libopencl)

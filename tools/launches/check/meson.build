@@ -1,1 +1,25 @@
-# clshim check
+# The shared facts, then each folder after those that it uses.
+command_sources += files(
+  'byte_ranges.c',
+  'finding.c',
+  'unset_memory.c',
+  'evidence/arguments.c',
+  'evidence/poison.c',
+  'evidence/results.c',
+  'evidence/simulation.c',
+  'evidence/poison_trial.c',
+  'evidence/zones.c',
+  'verdict/examination.c',
+  'verdict/non_finite.c',
+  'verdict/rehearsal.c',
+  'verdict/stray_reads.c',
+  'verdict/stray_writes.c',
+  'report/check_report.c',
+  'report/print_json.c',
+  'report/print_text.c',
+  'command/check.c',
+  'command/rehearsals.c',
+  'command/rehearse.c',
+  'command/reproducers.c',
+  'command/source_lines.c',
+)

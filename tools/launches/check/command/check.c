@@ -1,0 +1,148 @@
+#include "check.h"
+
+#include "common/console.h"
+#include "common/scratch.h"
+#include "launches/check/report/print.h"
+#include "launches/commands/record.h"
+#include "launches/format/choice.h"
+#include "os_file.h"
+#include "rehearsals.h"
+#include "reproducers.h"
+#include "source_lines.h"
+
+/* Returns 0, or the status for wrong usage. */
+static int read_request(struct request *request, char **args)
+{
+    int status = request_read(request, REQUEST_CHECK, args);
+
+    if (status)
+        return status;
+    for (size_t i = 0; i < request->ignored.count; i++) {
+        if (!check_report_takes_ignore(request->ignored.items[i]))
+            return usage_error("--ignore takes KIND or KIND:KERNEL, where KIND is writes_outside, "
+                               "reads_outside, reads_unset, crashes, not_repeatable or not_finite");
+    }
+    if (request->output && os_file_kind(request->output) != OS_FILE_MISSING)
+        return usage_error(format("%s exists. Name a new folder", request->output));
+    if (request->operands && !request->launches)
+        request->launches = CHOICE_SAMPLE;
+    return 0;
+}
+
+static uint64_t count_listed_without_room(const struct archive *archive)
+{
+    uint64_t count = 0;
+
+    for (uint64_t place = 1; place <= archive->count; place++) {
+        struct launch launch;
+
+        if (!archive_read(archive, place, &launch) && launch.is_last)
+            count++;
+        launch_free(&launch);
+    }
+    return count;
+}
+
+/* The launches that have no file in the folder. */
+static void count_absent(const struct archive *archive, struct check_report *report)
+{
+    uint64_t counts[STORE_COUNT_KINDS], listed = 0;
+
+    store_read_counts(archive->folder, counts);
+    report->seen = counts[STORE_SEEN] + counts[STORE_IN_COMMAND_BUFFERS];
+    report->not_sampled = counts[STORE_NOT_SAMPLED];
+    report->past_shapes = counts[STORE_PAST_SHAPES];
+    if (counts[STORE_NO_ROOM])
+        listed = count_listed_without_room(archive);
+    if (listed > counts[STORE_NO_ROOM])
+        listed = counts[STORE_NO_ROOM];
+
+    const struct check_gap gaps[] = {
+        {NULL, "there was no room under --size-limit, or on the disk",
+         counts[STORE_NO_ROOM] - listed},
+        {NULL, "a capture cannot reach into a command buffer", counts[STORE_IN_COMMAND_BUFFERS]},
+        {NULL, "the folder no longer has that file", archive->missing},
+    };
+    for (size_t i = 0; i < COUNT_OF(gaps); i++)
+        check_report_add_gap(report, gaps[i]);
+}
+
+static const char *check_archive(const struct request *request, const struct archive *archive,
+                                 struct check_report *report)
+{
+    const char *fault = rehearsals_run(archive, request->place, report);
+    uint64_t unreached = archive->count - report->checked - report->not_checked;
+    bool is_reproducer = !request->operands && archive->count == 1;
+
+    check_report_add_gap(report, (struct check_gap){NULL, "the check ended early", unreached});
+    count_absent(archive, report);
+    if (report->findings.count && (request->output || !is_reproducer))
+        reproducers_keep(archive, archive_name_to_keep(request->output), &report->findings);
+    source_lines_find(archive, report);
+    if (fault || report->checked)
+        return fault;
+    if (report->not_checked)
+        return "no launch could be checked";
+    if (report->seen)
+        return "no launch was chosen, so nothing was checked";
+    return "no launch of a kernel was seen, so nothing was checked";
+}
+
+/* This and the next return false if there is no capture to report on. */
+static bool check_folder(const struct request *request, struct check_report *report)
+{
+    const char *folder = request->folders.items[0];
+    struct archive archive;
+    const char *fault = archive_open(&archive, folder);
+
+    if (fault) {
+        report->error = format("cannot check %s: %s", folder, fault);
+        return false;
+    }
+    report->error = check_archive(request, &archive, report);
+    return true;
+}
+
+static bool check_program(const struct request *request, struct check_report *report)
+{
+    const char *folder = format("%s/capture", scratch_folder());
+    struct ending ending = {0};
+    struct archive archive;
+
+    report->error = record_program(request, folder, &ending);
+    if (!report->error)
+        report->error = archive_open(&archive, folder);
+    if (report->error)
+        return false;
+    report->error = check_archive(request, &archive, report);
+    if (ending.status && report->error)
+        report->error = format("the program %s; %s", ending.words, report->error);
+    else if (ending.status)
+        report->error = format("the program %s", ending.words);
+    return true;
+}
+
+int command_check(char **args)
+{
+    static struct check_report report;
+    struct request request;
+    int status = read_request(&request, args);
+    bool has_capture;
+
+    if (status)
+        return status;
+    report.accepted = request.ignored;
+    if (request.operands)
+        has_capture = check_program(&request, &report);
+    else
+        has_capture = check_folder(&request, &report);
+    if (request.as_json)
+        check_print_json(&report);
+    else if (has_capture)
+        check_print_text(&report);
+    else
+        complain(0, "%s", report.error);
+    if (!check_report_is_ok(&report))
+        return EXIT_PROBLEMS;
+    return 0;
+}
