@@ -1,5 +1,6 @@
 base_lib = static_library('base',
-  'cause.c', 'encodings.c', 'heap.c', 'map.c', 'pe.c', 'report.c', 'text.c', 'unicode.c',
+  'cause.c', 'elf_tables.c', 'encodings.c', 'heap.c', 'map.c', 'pe.c', 'report.c', 'text.c',
+  'unicode.c',
   dependencies: headers['uthash_headers'],
   gnu_symbol_visibility: 'hidden',
 )

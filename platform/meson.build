@@ -33,7 +33,8 @@ else
   platform_sources += files(
     'linux/child.c', 'linux/devices.c',
     'linux/elf_file.c', 'linux/elf_view.c', 'linux/identity.c', 'linux/image.c',
-    'linux/library.c', 'linux/memory.c', 'linux/patience.c', 'linux/search.c', 'linux/stamp.c',
+    'linux/library.c', 'linux/memory.c', 'linux/patience.c', 'linux/search.c',
+    'linux/search_order.c', 'linux/stamp.c',
     'linux/run.c', 'posix/guard.c', 'posix/pages.c', 'posix/private_files.c',
     'posix/shared_file.c', 'posix/signals.c',
     'posix/file.c', 'posix/lock.c', 'posix/mapping.c', 'posix/output.c', 'posix/process.c',

@@ -12,7 +12,7 @@ struct os_image {
     const void *id;
     const char *own_name; /* the name that it was linked under, or "" */
     const char *file;     /* for os_image_path */
-    const char *names;    /* for the system's own use */
+    uintptr_t base;       /* for the system's own use */
     bool is_program;
     bool part_is_code;
     uintptr_t part_start, part_end;

@@ -1,105 +1,113 @@
 #include "elf_file.h"
 
-#include "os_process.h"
 #include "self.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
-#include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum {
-    MOST_SEGMENTS = 32
+/* Why a file is of no use. */
+struct flaw {
+    enum os_load_fault fault;
+    const char *words; /* NULL if it could not be examined */
 };
 
-/* What every linker puts at the start of a file. */
-struct start {
-    ElfW(Ehdr) header;
-    ElfW(Phdr) segments[MOST_SEGMENTS];
-};
-
-static bool segments_fit(const ElfW(Phdr) * segments, size_t count, uint64_t file_size)
+static const void *map_file(const char *path, size_t *size, struct flaw *flaw)
 {
-    for (size_t i = 0; i < count; i++) {
-        if (segments[i].p_type == PT_LOAD && segments[i].p_filesz &&
-            (segments[i].p_offset > file_size ||
-             segments[i].p_filesz > file_size - segments[i].p_offset))
-            return false;
-    }
-    return true;
-}
-
-/* patchelf may have moved the segments, which then take a second read. */
-static bool check_segments(int file, struct start *start, size_t known, uint64_t file_size,
-                           struct cause *cause)
-{
-    size_t count = start->header.e_phnum < COUNT_OF(start->segments) ? start->header.e_phnum
-                                                                     : COUNT_OF(start->segments);
-    ssize_t size = (ssize_t)(known - sizeof start->header);
-
-    if (start->header.e_phoff != sizeof start->header)
-        size = start->header.e_phoff > file_size
-                   ? 0
-                   : pread(file, start->segments, sizeof start->segments,
-                           (off_t)start->header.e_phoff);
-    if (size < 0)
-        return os_cause(cause, errno);
-    return ((size_t)size >= count * sizeof start->segments[0] &&
-            segments_fit(start->segments, count, file_size)) ||
-           cause_set(cause, "the file is cut short");
-}
-
-static COMPILER_NOINLINE bool check_contents(int file, uint64_t size, enum os_load_fault *fault,
-                                             struct cause *cause)
-{
-    struct start start;
-    const ElfW(Ehdr) *header = &start.header;
-    ssize_t known = pread(file, &start, sizeof start, 0);
-
-    if (known < 0)
-        return os_cause(cause, errno);
-    if ((size_t)known < sizeof *header || memcmp(header->e_ident, ELFMAG, SELFMAG) != 0)
-        return cause_set(cause, size ? "it is not an ELF file" : "the file is empty");
-    if (header->e_ident[EI_CLASS] != __ehdr_start.e_ident[EI_CLASS]) {
-        *fault = OS_LOAD_WRONG_ARCHITECTURE;
-        return cause_set(cause, "it is %d-bit and this program is %d-bit",
-                         sizeof(void *) == 8 ? 32 : 64, (int)sizeof(void *) * 8);
-    }
-    if (header->e_machine != __ehdr_start.e_machine) {
-        *fault = OS_LOAD_WRONG_ARCHITECTURE;
-        return cause_set(cause, "it is built for another processor");
-    }
-    return check_segments(file, &start, (size_t)known, size, cause);
-}
-
-/* dlopen waits for ever on a pipe, dies of SIGBUS on a truncated library, and calls another
- * processor's library missing. A path that cannot be examined is still left to it, because it
- * expands $LIB and its kin. */
-bool elf_file_check(const char *path, enum os_load_fault *fault, struct cause *cause)
-{
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    void *data = MAP_FAILED;
     struct stat status;
 
-    if (stat(path, &status) != 0)
-        return true;
-    *fault = OS_LOAD_NOT_A_LIBRARY;
-    if (!S_ISREG(status.st_mode))
-        return cause_set(cause, "it is not a regular file");
-
-    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (file < 0)
-        return true;
-
-    bool sound = check_contents(file, (uint64_t)status.st_size, fault, cause);
+        return NULL;
+    if (fstat(file, &status) == 0) {
+        *size = (size_t)status.st_size;
+        if (!S_ISREG(status.st_mode))
+            flaw->words = "it is not a regular file";
+        else if (!status.st_size)
+            flaw->words = "the file is empty";
+        else if (*size == (uint64_t)status.st_size)
+            data = mmap(NULL, *size, PROT_READ, MAP_PRIVATE, file, 0);
+    }
     close(file);
-    return sound;
+    if (data == MAP_FAILED)
+        return NULL;
+    return data;
+}
+
+static const char *misfit_of(const struct elf *elf)
+{
+    bool is_big_endian = __ehdr_start.e_ident[EI_DATA] == ELFDATA2MSB;
+
+    if (elf->word < sizeof(void *))
+        return "it is 32-bit and this program is 64-bit";
+    if (elf->word > sizeof(void *))
+        return "it is 64-bit and this program is 32-bit";
+    if (elf->machine != __ehdr_start.e_machine || elf->is_big_endian != is_big_endian)
+        return "it is built for another processor";
+    return NULL;
+}
+
+static bool examine(struct elf *elf, const char *path, struct flaw *flaw)
+{
+    size_t size;
+
+    *elf = (struct elf){0};
+    *flaw = (struct flaw){.fault = OS_LOAD_NOT_A_LIBRARY};
+
+    const void *data = map_file(path, &size, flaw);
+    if (!data)
+        return false;
+    flaw->words = elf_open(elf, data, size);
+    if (elf->word && misfit_of(elf))
+        *flaw = (struct flaw){OS_LOAD_WRONG_ARCHITECTURE, misfit_of(elf)};
+    if (flaw->words)
+        elf_file_close(elf);
+    return !flaw->words;
+}
+
+bool elf_file_open(struct elf *elf, const char *path)
+{
+    struct flaw flaw;
+
+    return examine(elf, path, &flaw);
+}
+
+void elf_file_close(struct elf *elf)
+{
+    if (elf->start)
+        munmap((void *)elf->start, elf->size);
+    *elf = (struct elf){0};
+}
+
+bool elf_file_check(const char *path, enum os_load_fault *fault, struct cause *cause)
+{
+    struct elf elf;
+    struct flaw flaw;
+
+    examine(&elf, path, &flaw);
+    elf_file_close(&elf);
+    if (!flaw.words)
+        return true;
+    *fault = flaw.fault;
+    return cause_set(cause, "%s", flaw.words);
 }
 
 bool elf_file_fits(const char *path)
 {
-    enum os_load_fault fault;
-    struct cause cause;
+    struct elf elf;
+    bool fits = elf_file_open(&elf, path);
 
-    return access(path, R_OK) == 0 && elf_file_check(path, &fault, &cause);
+    elf_file_close(&elf);
+    return fits;
+}
+
+bool elf_file_defines(const char *path, const char *symbol)
+{
+    struct elf elf;
+    bool defines = elf_file_open(&elf, path) && elf_defines(&elf, symbol, NULL);
+
+    elf_file_close(&elf);
+    return defines;
 }

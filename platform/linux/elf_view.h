@@ -1,17 +1,17 @@
 /* Reads what a library's file needs and offers, without loading it and trusting none of it. */
 #pragma once
 
+#include "elf_tables.h"
+
 #include <link.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <sys/types.h>
 
 struct elf_view {
-    const char *data;
-    size_t size;
+    struct elf elf;
     dev_t device;
     ino_t inode;
-    size_t dynamic, strings; /* offsets in the file */
 };
 
 /* False unless the file is a dynamic library of this process's architecture. The strings that the

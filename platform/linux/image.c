@@ -34,71 +34,35 @@ static const ElfW(Phdr) * segment_at(const struct dl_phdr_info *object, uintptr_
     return NULL;
 }
 
-static const char *names_of(const struct dl_phdr_info *object, const ElfW(Dyn) * entry)
+void image_read(const struct os_image *image, struct elf *elf)
 {
-    uintptr_t strings = 0;
-
-    for (; entry && entry->d_tag != DT_NULL; entry++) {
-        if (entry->d_tag == DT_STRTAB)
-            strings = entry->d_un.d_ptr;
-    }
-    /* glibc relocates this entry on most processors; musl never does. */
-    if (!segment_at(object, strings))
-        strings += object->dlpi_addr;
-    return segment_at(object, strings) ? (const char *)strings : NULL;
-}
-
-static const char *tagged_name(const ElfW(Dyn) * entry, const char *names, long tag, size_t index)
-{
-    for (; entry && names && entry->d_tag != DT_NULL; entry++) {
-        if (entry->d_tag == tag && index-- == 0)
-            return names + entry->d_un.d_val;
-    }
-    return NULL;
+    elf_open_loaded(elf, image->id, image->base);
 }
 
 const char *image_need(const struct os_image *image, size_t index)
 {
-    return tagged_name(image->id, image->names, DT_NEEDED, index);
+    struct elf elf;
+    size_t cursor = 0;
+
+    image_read(image, &elf);
+    while (index--)
+        elf_next_name(&elf, ELF_NEEDED, &cursor);
+    return elf_next_name(&elf, ELF_NEEDED, &cursor);
 }
 
-/* The address in an entry, which has been relocated if and only if that of the names has. */
-static const void *table_in(const struct os_image *image, long tag)
-{
-    ElfW(Addr) names = 0, table = 0;
-
-    for (const ElfW(Dyn) *entry = image->id; entry && entry->d_tag != DT_NULL; entry++) {
-        if (entry->d_tag == DT_STRTAB)
-            names = entry->d_un.d_ptr;
-        else if (entry->d_tag == tag)
-            table = entry->d_un.d_ptr;
-    }
-    return table && image->names ? (const void *)((uintptr_t)image->names - names + table) : NULL;
-}
-
-/* The GNU hash table lists the exports: elf_view.c has its layout. Every file has _init and _fini.
- */
+/* Every file has _init and _fini. */
 const char *image_some_function(const struct os_image *image)
 {
-    const uint32_t *hash = table_in(image, DT_GNU_HASH);
-    const ElfW(Sym) *symbols = table_in(image, DT_SYMTAB);
+    struct elf elf;
 
-    if (!hash || !symbols)
-        return NULL;
+    image_read(image, &elf);
+    for (size_t i = elf_symbol_count(&elf); i-- > 1;) {
+        struct elf_symbol symbol = elf_symbol_at(&elf, i);
 
-    const uint32_t *buckets = hash + 4 + hash[2] * (sizeof(ElfW(Addr)) / 4),
-                   *chains = buckets + hash[0];
-    for (uint32_t i = 0; i < hash[0]; i++) {
-        for (uint32_t index = buckets[i]; index; index++) {
-            const ElfW(Sym) *symbol = &symbols[index];
-            const char *name = image->names + symbol->st_name;
-            bool is_function = symbol->st_info == (STB_GLOBAL << 4 | STT_FUNC) && symbol->st_shndx;
-
-            if (is_function && strcmp(name, "_init") != 0 && strcmp(name, "_fini") != 0)
-                return name;
-            if (chains[index - hash[1]] & 1)
-                break;
-        }
+        if (!symbol.is_defined || symbol.binding != ELF_GLOBAL || symbol.type != ELF_FUNCTION)
+            continue;
+        if (strcmp(symbol.name, "_init") != 0 && strcmp(symbol.name, "_fini") != 0)
+            return symbol.name;
     }
     return NULL;
 }
@@ -122,13 +86,11 @@ static int describe(struct dl_phdr_info *object, size_t size, void *context)
             headers = start;
     }
 
-    const char *names = names_of(object, dynamic);
-    const char *own_name = tagged_name(dynamic, names, DT_SONAME, 0);
     *search->image = (struct os_image){
         .id = dynamic,
         .file = object->dlpi_name,
-        .names = names,
-        .own_name = own_name ? own_name : "",
+        .base = object->dlpi_addr,
+        .own_name = elf_loaded_soname(dynamic, object->dlpi_addr),
         .is_program = headers == getauxval(AT_PHDR),
         .part_is_code = (segment->p_flags & PF_X) != 0,
         .part_start = object->dlpi_addr + segment->p_vaddr,
@@ -176,7 +138,9 @@ static enum os_answer describe_from(const ElfW(Ehdr) * header, const struct link
         .dlpi_phdr = (const ElfW(Phdr) *)((const char *)header + header->e_phoff),
         .dlpi_phnum = header->e_phnum,
     };
-    return describe(&object, sizeof object, search) ? OS_YES : OS_NO;
+    if (describe(&object, sizeof object, search))
+        return OS_YES;
+    return OS_NO;
 }
 
 /* dl_iterate_phdr keeps to its caller's link namespace. This does not, but is slow. */
@@ -255,7 +219,9 @@ bool os_image_of(struct os_library *library, struct os_image *image)
 
 char *os_image_path(const struct os_image *image)
 {
-    return text_copy(image->file ? image->file : "");
+    if (!image->file)
+        return text_copy("");
+    return text_copy(image->file);
 }
 
 /* In a shared object, the address of an imported function is that function's own. */
@@ -274,5 +240,7 @@ const char *os_symbol_at(const void *address)
 {
     Dl_info info;
 
-    return dladdr(address, &info) && info.dli_saddr == address ? info.dli_sname : NULL;
+    if (!dladdr(address, &info) || info.dli_saddr != address)
+        return NULL;
+    return info.dli_sname;
 }

@@ -1,7 +1,6 @@
 #include "library.h"
 
 #include "elf_file.h"
-#include "elf_view.h"
 #include "os_image.h"
 #include "text.h"
 
@@ -82,13 +81,14 @@ struct os_library *os_library_open(const char *name, enum os_load_fault *fault, 
 char *os_library_own_name(const char *name)
 {
     char *path = os_library_find(name), *own_name = NULL;
-    struct elf_view view;
+    struct elf elf;
 
-    if (path && elf_view_open(&view, path)) {
-        const char *soname = elf_view_name(&view, DT_SONAME, 0);
+    if (path && elf_file_open(&elf, path)) {
+        const char *soname = elf_name(&elf, ELF_SONAME);
 
-        own_name = soname && *soname ? text_copy(soname) : NULL;
-        elf_view_close(&view);
+        if (soname && *soname)
+            own_name = text_copy(soname);
+        elf_file_close(&elf);
     }
     free(path);
     return own_name;

@@ -2,52 +2,12 @@
 
 #include "elf_file.h"
 #include "heap.h"
-#include "os_file.h"
-#include "os_image.h"
+#include "image.h"
+#include "os_path.h"
 #include "text.h"
 
 #include <dlfcn.h>
-
-enum {
-    LARGEST_CACHE = 16 * 1024 * 1024,
-    CACHE_HEADER = 48,
-    CACHE_ENTRY = 24,
-};
-
-struct search {
-    const char *name;
-    search_visitor *visit;
-    void *context;
-};
-
-/* An entry is four words: flags, name, path and one more. Strings are counted from the header. */
-bool search_cache(const char *cache, size_t size, const char *name, search_visitor *visit,
-                  void *context)
-{
-    static const char magic[] = "glibc-ld.so.cache1.1";
-    const char *header = memmem(cache, size, magic, sizeof magic - 1);
-    size_t room = header ? size - (size_t)(header - cache) : 0;
-    uint32_t count = 0, entry[3];
-
-    if (room >= CACHE_HEADER)
-        memcpy(&count, header + sizeof magic - 1, sizeof count);
-    for (size_t i = 0; i < count && CACHE_HEADER + (i + 1) * CACHE_ENTRY <= room; i++) {
-        memcpy(entry, header + CACHE_HEADER + i * CACHE_ENTRY, sizeof entry);
-        if (entry[1] < room && entry[2] < room && strcmp(header + entry[1], name) == 0 &&
-            visit(context, header + entry[2]))
-            return true;
-    }
-    return false;
-}
-
-static bool visit_folder(const struct search *search, const char *folder)
-{
-    char *path = text_join(folder, "/", search->name);
-    bool is_over = path && search->visit(search->context, path);
-
-    free(path);
-    return is_over;
-}
+#include <sys/auxv.h>
 
 #ifdef __GLIBC__
 static void *handle_of(const char *user)
@@ -56,8 +16,10 @@ static void *handle_of(const char *user)
 
     if (!user && os_image_at((const void *)handle_of, &self) && !self.is_program)
         user = self.file;
+    if (user && !*user)
+        user = NULL;
 
-    void *handle = dlopen(user && *user ? user : NULL, RTLD_LAZY | RTLD_NOLOAD);
+    void *handle = dlopen(user, RTLD_LAZY | RTLD_NOLOAD);
     if (!handle)
         dlerror();
     return handle;
@@ -83,101 +45,160 @@ static Dl_serinfo *folders_of(const char *user)
     return folders;
 }
 
+/* The system's folders end glibc's list, but are not marked. They are /lib and /usr/lib, and before
+ * those any that the distribution keeps one architecture's libraries in. */
 static bool is_systems(const char *folder)
 {
-    return text_starts_with(folder, "/lib") || text_starts_with(folder, "/usr/lib");
+    if (text_starts_with(folder, "/usr/"))
+        folder += strlen("/usr");
+    if (!text_starts_with(folder, "/lib"))
+        return false;
+
+    const char *inner = strchr(folder + 1, '/');
+    return !inner || (strstr(inner, "-linux-") && !strchr(inner + 1, '/'));
 }
 
-/* The system's folders end glibc's list, but are not marked. */
-static size_t first_of_systems(const Dl_serpath *list, size_t count)
+/* The first of the system's folders is /$LIB, or /usr/$LIB. */
+static const char *lib_in(const char *folder)
 {
-    while (count && is_systems(list[count - 1].dls_name))
-        count--;
-    return count;
+    return strstr(folder, "/lib") + 1;
 }
 
-static bool visit_cache(const struct search *search, struct os_stamp_memo *memo)
+void search_process_begin(struct search_process *process, const char *user,
+                          struct os_stamp_memo *memo)
 {
-    struct cause cause;
-
-    if (!memo->data)
-        memo->data = os_file_read(SEARCH_CACHE, LARGEST_CACHE, &memo->size, &cause);
-    return memo->data &&
-           search_cache(memo->data, memo->size, search->name, search->visit, search->context);
-}
-
-/* The cache comes just before the system's folders. */
-bool search_library(const char *name, const char *user, struct os_stamp_memo *memo,
-                    search_visitor *visit, void *context)
-{
-    const struct search search = {name, visit, context};
     Dl_serinfo *folders = folders_of(user);
-    size_t count = folders ? folders->dls_cnt : 0;
-    const Dl_serpath *list = folders ? folders->dls_serpath : NULL;
-    size_t cache_at = first_of_systems(list, count);
-    bool is_over = false;
 
-    for (size_t i = 0; i < cache_at && !is_over; i++)
-        is_over = visit_folder(&search, list[i].dls_name);
-    is_over = is_over || visit_cache(&search, memo);
-    for (size_t i = cache_at; i < count && !is_over; i++)
-        is_over = visit_folder(&search, list[i].dls_name);
-    free(folders);
-    return is_over;
+    *process = (struct search_process){
+        .rules = {.cache = memo, .platform = (const char *)getauxval(AT_PLATFORM)},
+        .folders = folders};
+    if (folders)
+        process->names = heap_zeroed(folders->dls_cnt + 1, sizeof *process->names);
+    if (!process->names)
+        return;
+
+    const Dl_serpath *list = folders->dls_serpath;
+    size_t count = folders->dls_cnt, own = count;
+    for (size_t i = 0; i < count; i++)
+        process->names[i] = list[i].dls_name;
+    while (own && is_systems(list[own - 1].dls_name))
+        own--;
+    process->rules.running = (struct search_list){process->names, own};
+    process->rules.defaults = (struct search_list){process->names + own, count - own};
+    if (own < count)
+        process->rules.lib = lib_in(list[own].dls_name);
 }
 
-bool search_system(const char *name, struct os_stamp_memo *memo, search_visitor *visit,
-                   void *context)
+static bool count_if_next(void *context, const struct search_place *place)
 {
-    const struct search search = {name, visit, context};
+    struct search_rules *rules = context;
 
-    if (visit_cache(&search, memo))
+    if (rules->rpath_count == rules->running.count)
         return true;
 
-    Dl_serinfo *folders = folders_of(NULL);
-    size_t count = folders ? folders->dls_cnt : 0;
-    const Dl_serpath *list = folders ? folders->dls_serpath : NULL;
-    bool is_over = false;
+    /* The path is a folder, and a slash. */
+    const char *next = rules->running.items[rules->rpath_count];
+    if (!text_starts_with(place->path, next))
+        return false;
 
-    for (size_t i = first_of_systems(list, count); i < count && !is_over; i++)
-        is_over = visit_folder(&search, list[i].dls_name);
-    free(folders);
-    return is_over;
+    const char *rest = place->path + strlen(next);
+    if (!rest[strspn(rest, "/")])
+        rules->rpath_count++;
+    return false;
+}
+
+/* Nor does glibc mark where the program's RPATH ends. */
+static void count_programs_rpath(struct search_rules *rules)
+{
+    struct os_image image;
+    struct elf elf;
+
+    if (!os_image_at((const void *)getauxval(AT_PHDR), &image))
+        return;
+    image_read(&image, &elf);
+
+    struct search_user program = {.rpath = elf_name(&elf, ELF_RPATH)};
+    if (!program.rpath || elf_name(&elf, ELF_RUNPATH))
+        return;
+
+    char *path = os_path_resolve("/proc/self/exe");
+    program.path = path;
+    search_run(&(struct search){rules, "", &program, count_if_next, rules}, SEARCH_OWN_PATH);
+    free(path);
+}
+
+/* The C library has no search path of its own. */
+void search_process_begin_for_file(struct search_process *process, struct os_stamp_memo *memo)
+{
+    search_process_begin(process, "libc.so.6", memo);
+    count_programs_rpath(&process->rules);
 }
 #else
-static bool visit_folders(const struct search *search, const char *folders)
+/* musl does not tell its list, so this one leaves out the RPATHs of what is loaded, and
+ * /etc/ld-musl-ARCH.path. */
+void search_process_begin(struct search_process *process, const char *user,
+                          struct os_stamp_memo *memo)
 {
-    bool is_over = false;
+    static const char *const defaults[] = {"/lib", "/usr/local/lib", "/usr/lib"};
 
-    while (folders && *folders && !is_over) {
-        size_t length = strcspn(folders, ":");
-        char *folder = length ? text_copy_bytes(folders, length) : NULL;
-
-        is_over = folder && visit_folder(search, folder);
-        free(folder);
-        folders += length + (folders[length] != '\0');
-    }
-    return is_over;
+    (void)user;
+    (void)memo;
+    *process = (struct search_process){.rules = {.is_musl = true,
+                                                 .library_path = getenv("LD_LIBRARY_PATH"),
+                                                 .defaults = {defaults, COUNT_OF(defaults)}}};
 }
 
-/* musl does not tell its list, so this one leaves out RPATHs and /etc/ld-musl-ARCH.path. */
+void search_process_begin_for_file(struct search_process *process, struct os_stamp_memo *memo)
+{
+    search_process_begin(process, NULL, memo);
+}
+#endif
+
+void search_process_end(struct search_process *process)
+{
+    free(process->folders);
+    free(process->names);
+}
+
+struct path_visit {
+    search_visitor *visit;
+    void *context;
+};
+
+static bool visit_path(void *context, const struct search_place *place)
+{
+    const struct path_visit *caller = context;
+
+    return caller->visit(caller->context, place->path);
+}
+
 bool search_library(const char *name, const char *user, struct os_stamp_memo *memo,
                     search_visitor *visit, void *context)
 {
-    const struct search search = {name, visit, context};
+    struct path_visit caller = {visit, context};
+    struct search_process process;
 
-    (void)user;
-    return visit_folders(&search, getenv("LD_LIBRARY_PATH")) ||
-           search_system(name, memo, visit, context);
+    search_process_begin(&process, user, memo);
+
+    bool is_over =
+        search_run(&(struct search){&process.rules, name, NULL, visit_path, &caller}, SEARCH_ALL);
+    search_process_end(&process);
+    return is_over;
 }
 
 bool search_system(const char *name, struct os_stamp_memo *memo, search_visitor *visit,
                    void *context)
 {
-    (void)memo;
-    return visit_folders(&(struct search){name, visit, context}, "/lib:/usr/local/lib:/usr/lib");
+    struct path_visit caller = {visit, context};
+    struct search_process process;
+
+    search_process_begin(&process, NULL, memo);
+
+    bool is_over = search_run(&(struct search){&process.rules, name, NULL, visit_path, &caller},
+                              SEARCH_SYSTEM);
+    search_process_end(&process);
+    return is_over;
 }
-#endif
 
 static bool keep_if_it_fits(void *found, const char *path)
 {
@@ -192,7 +213,7 @@ char *os_library_find(const char *name)
     struct os_stamp_memo memo = {0};
     char *found = NULL;
 
-    if (strchr(name, '/'))
+    if (strchr(name, '/') && !strchr(name, '$'))
         keep_if_it_fits(&found, name);
     else
         search_library(name, NULL, &memo, keep_if_it_fits, &found);

@@ -1,22 +1,31 @@
-/* Lists the files that the dynamic linker would consider for a bare name, without opening any. */
+/* Where this process's own dynamic linker looks for a library. search_order.h has the order, and
+ * this supplies the facts. */
 #pragma once
 
-#include "os_library.h"
+#include "search_order.h"
 
-#define SEARCH_CACHE "/etc/ld.so.cache"
+struct search_process {
+    struct search_rules rules;
+    void *folders; /* what the rules point into */
+    const char **names;
+};
 
-/* Gets a path, which need not exist and lasts only for the call. Returns true to end the search. */
-typedef bool search_visitor(void *context, const char *path);
+/* The rules by which it searches on behalf of `user`: the file of a loaded library, "" for the
+ * program, or NULL for this library. What it cannot learn is left out. The caller frees the memo's
+ * data after search_process_end. */
+void search_process_begin(struct search_process *process, const char *user,
+                          struct os_stamp_memo *memo);
 
-/* In the linker's order, as it would search on behalf of `user`: the file of a loaded library, ""
- * for the program, or NULL for this library. Returns whether a visit ended the search. */
+/* The same for a file that is not loaded yet, which search_run is then given as its user. */
+void search_process_begin_for_file(struct search_process *process, struct os_stamp_memo *memo);
+
+void search_process_end(struct search_process *process);
+
+/* Visits each path that it would try for a bare name, in order. Returns whether a visit ended the
+ * search. */
 bool search_library(const char *name, const char *user, struct os_stamp_memo *memo,
                     search_visitor *visit, void *context);
 
 /* The same without any RPATH or LD_LIBRARY_PATH. */
 bool search_system(const char *name, struct os_stamp_memo *memo, search_visitor *visit,
                    void *context);
-
-/* The same for the bytes of glibc's cache, which a zero must follow. */
-bool search_cache(const char *cache, size_t size, const char *name, search_visitor *visit,
-                  void *context);

@@ -1,6 +1,6 @@
 /* The look that the loader takes at a driver's ELF file before opening it. */
 #include "fuzz.h"
-#include "linux/elf_view.h"
+#include "linux/elf_file.h"
 #include "os_library.h"
 
 #include <link.h>
@@ -19,23 +19,25 @@ void *__wrap_dlopen(const char *path, int flags)
 }
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
-static void read_view(const char *data, size_t size)
+static void read_tables(const char *data, size_t size)
 {
-    struct elf_view view;
+    struct elf elf;
 
-    if (!elf_view_open(&view, fuzz_file("a.so", data, size)))
+    if (!elf_file_open(&elf, fuzz_file("a.so", data, size)))
         return;
 
-    const char *names[] = {elf_view_name(&view, DT_SONAME, 0), elf_view_name(&view, DT_NEEDED, 0)};
+    const char *names[] = {elf_name(&elf, ELF_SONAME), elf_name(&elf, ELF_NEEDED),
+                           elf_symbol_at(&elf, 1).name, elf_symbol_version(&elf, 1)};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         if (!names[i] || !*names[i])
             continue;
         REQUIRE(text_holds(data, size, names[i]));
-        elf_view_defines_symbol(&view, names[i]);
-        elf_view_defines_version(&view, names[i]);
-        elf_view_satisfies(&view, names[i], &view);
+        elf_defines(&elf, names[i], names[i]);
+        elf_defines_version(&elf, names[i]);
+        elf_lacking_version(&elf, names[i], &elf);
     }
-    elf_view_close(&view);
+    REQUIRE(elf_symbol_count(&elf) < size);
+    elf_file_close(&elf);
 }
 
 void fuzz_one(const char *data, size_t size, const char *text)
@@ -47,7 +49,7 @@ void fuzz_one(const char *data, size_t size, const char *text)
 
     (void)text;
 
-    read_view(data, size);
+    read_tables(data, size);
     was_opened = false;
     REQUIRE(!os_library_open(fuzz_file("a.so", data, size), &fault, &cause) && *cause.text);
     if (!was_opened)

@@ -12,7 +12,11 @@ const char *binary_processor(const struct binary *binary)
         {3, 0x14C, "x86"}, {62, 0x8664, "x86-64"}, {183, 0xAA64, "arm64"}, {40, 0x1C4, "arm"}};
 
     for (size_t i = 0; i < COUNT_OF(known); i++) {
-        if (binary->machine == (binary->is_pe ? known[i].pe : known[i].elf))
+        unsigned machine = known[i].elf;
+
+        if (binary->is_pe)
+            machine = known[i].pe;
+        if (binary->machine == machine)
             return known[i].name;
     }
     return format("machine-%u", binary->machine);

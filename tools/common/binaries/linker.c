@@ -3,12 +3,13 @@
 #include "common/disk.h"
 #include "common/files.h"
 #include "common/pool.h"
-#include "linux/search.h"
+#include "linux/search_order.h"
 #include "os_file.h"
 #include "os_image.h"
 #include "os_path.h"
 #include "text.h"
 
+#include <stdlib.h>
 #include <sys/auxv.h>
 
 enum {
@@ -25,20 +26,23 @@ const char *linker_read(const char *root, const char *path, size_t *size)
 const char *linker_musl_file(void)
 {
     struct os_image linker;
-    const char *name = os_image_at((const void *)getauxval(AT_BASE), &linker) && linker.file
-                           ? os_path_name(linker.file)
-                           : "";
 
-    return text_starts_with(name, "ld-musl-")
-               ? format("etc/%.*s.path", (int)strcspn(name, "."), name)
-               : NULL;
+    if (!os_image_at((const void *)getauxval(AT_BASE), &linker) || !linker.file)
+        return NULL;
+
+    const char *name = os_path_name(linker.file);
+    if (!text_starts_with(name, "ld-musl-"))
+        return NULL;
+    return format("etc/%.*s.path", (int)strcspn(name, "."), name);
 }
 
 const char *linker_musl_folders(const char *root)
 {
     const char *text = linker_read(root, linker_musl_file(), &(size_t){0});
 
-    return text ? text : "/lib:/usr/local/lib:/usr/lib\n";
+    if (!text)
+        return SEARCH_MUSL_DEFAULTS "\n";
+    return text;
 }
 
 static bool add_path(void *paths, const char *path)
@@ -66,26 +70,30 @@ static struct strings find_in_folders(const char *root, const char *name)
     return paths;
 }
 
-/* The cache is read once, since the doctor asks it about every dependency. */
-static struct {
-    const char *data, *root;
-    size_t size;
-} known;
+struct os_stamp_memo *linker_cache(void)
+{
+    static struct os_stamp_memo cache;
+
+    return &cache;
+}
 
 void linker_forget(void)
 {
-    known.data = NULL;
+    free(linker_cache()->data);
+    linker_cache()->data = NULL;
 }
 
 struct strings linker_find(const char *root, const char *name)
 {
+    size_t size;
+
     if (linker_musl_file())
         return find_in_folders(root, name);
-    if (!known.data || strcmp(known.root, root) != 0) {
-        known.root = root;
-        known.data = linker_read(root, "etc/ld.so.cache", &known.size);
-    }
-    return known.data ? linker_find_in_cache(known.data, known.size, name) : (struct strings){0};
+
+    const char *cache = linker_read(root, "etc/ld.so.cache", &size);
+    if (!cache)
+        return (struct strings){0};
+    return linker_find_in_cache(cache, size, name);
 }
 
 static bool lists_folder(const char *root, const char *file, const char *folder)

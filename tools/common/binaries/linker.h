@@ -3,6 +3,7 @@
 #pragma once
 
 #include "common/string_list.h"
+#include "os_library.h"
 
 #include <stddef.h>
 
@@ -16,7 +17,10 @@ const char *linker_musl_folders(const char *root);
 struct strings linker_find(const char *root, const char *name);
 struct strings linker_find_in_cache(const char *cache, size_t size, const char *name);
 
-/* Call it once the cache has been rebuilt. */
+/* Where searches keep the running system's cache, which is read only once. */
+struct os_stamp_memo *linker_cache(void);
+
+/* Call it once that cache has been rebuilt. */
 void linker_forget(void);
 
 /* In words, what puts this file on the list. */

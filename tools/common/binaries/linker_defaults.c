@@ -2,6 +2,7 @@
 
 #include "common/child.h"
 #include "common/files.h"
+#include "common/string_list.h"
 #include "common/system.h"
 #include "text.h"
 
@@ -9,14 +10,23 @@
 
 #define LIST "search path="
 
+struct defaults {
+    struct strings subfolders, folders;
+    const char *lib, *platform;
+};
+
 /* Starts this command with a search that must fail, and returns the linker's account of it. */
 static const char *account_of_search(void)
 {
     const char *tunables = getenv("GLIBC_TUNABLES");
+
+    if (!tunables)
+        tunables = "";
+
     const char *argv[] = {system_own_path(), "--version", NULL};
     const char *variables[] = {"LD_DEBUG=libs", "LD_PRELOAD=libclshim-none.so",
                                "LD_LIBRARY_PATH=/@folder:/@lib/$LIB:/@platform/$PLATFORM",
-                               format("GLIBC_TUNABLES=%s", tunables ? tunables : ""), NULL};
+                               format("GLIBC_TUNABLES=%s", tunables), NULL};
     struct child_options options = {.output = CHILD_OUTPUT_READ, .variables = variables};
     struct cause cause;
     struct child *child = child_try(argv, &options, &cause);
@@ -30,31 +40,37 @@ static const char *account_of_search(void)
 }
 
 /* A folder comes after its subfolders, so the last entry for each is the bare one. */
-static void learn_from_variable(struct linker_habits *habits, const struct strings *folders)
+static void learn_from_variable(struct defaults *defaults, const struct strings *folders)
 {
     for (size_t i = 0; i < folders->count; i++) {
         const char *folder = folders->items[i];
 
-        if (text_starts_with(folder, "/@folder"))
-            strings_add(&habits->subfolders, folder + strlen("/@folder"));
+        if (text_starts_with(folder, "/@folder/"))
+            strings_add(&defaults->subfolders, folder + strlen("/@folder"));
         if (text_starts_with(folder, "/@lib/"))
-            habits->lib = folder + strlen("/@lib/");
+            defaults->lib = folder + strlen("/@lib/");
         if (text_starts_with(folder, "/@platform/"))
-            habits->platform = folder + strlen("/@platform/");
+            defaults->platform = folder + strlen("/@platform/");
     }
 }
 
-const struct linker_habits *habits_of_linker(void)
+static void learn_from_system(struct defaults *defaults, const struct strings *folders)
 {
-    static struct linker_habits habits;
+    for (size_t i = 0; i < folders->count; i++) {
+        bool is_subfolder = false;
 
-    if (habits.subfolders.count)
-        return &habits;
-    habits.lib = "lib";
-    habits.platform = "";
+        for (size_t k = 0; k < defaults->subfolders.count; k++)
+            is_subfolder |= text_ends_with(folders->items[i], defaults->subfolders.items[k]);
+        if (!is_subfolder)
+            strings_add(&defaults->folders, folders->items[i]);
+    }
+}
 
+static void learn(struct defaults *defaults)
+{
     struct strings lines = strings_split(account_of_search(), "\n");
-    for (size_t i = 0; i < lines.count && !habits.defaults.count; i++) {
+
+    for (size_t i = 0; i < lines.count && !defaults->folders.count; i++) {
         const char *list = strstr(lines.items[i], LIST);
 
         if (!list)
@@ -63,11 +79,23 @@ const struct linker_habits *habits_of_linker(void)
 
         struct strings folders = strings_split(format("%.*s", (int)strcspn(list, "\t"), list), ":");
         if (strstr(list, "(system search path)"))
-            habits.defaults = folders;
-        else if (!habits.subfolders.count)
-            learn_from_variable(&habits, &folders);
+            learn_from_system(defaults, &folders);
+        else if (!defaults->lib)
+            learn_from_variable(defaults, &folders);
     }
-    if (!habits.subfolders.count)
-        strings_add(&habits.subfolders, "");
-    return &habits;
+}
+
+void linker_defaults_apply(struct search_rules *rules)
+{
+    static struct defaults defaults;
+    static bool has_asked;
+
+    if (!has_asked)
+        learn(&defaults);
+    has_asked = true;
+    rules->lib = defaults.lib;
+    rules->platform = defaults.platform;
+    rules->subfolders = (struct search_list){defaults.subfolders.items, defaults.subfolders.count};
+    if (defaults.folders.count)
+        rules->defaults = (struct search_list){defaults.folders.items, defaults.folders.count};
 }

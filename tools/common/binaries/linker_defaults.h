@@ -1,13 +1,9 @@
 /* What this system's glibc adds to a search, which depends on its version, its build and the
- * processor. The dynamic linker itself is asked, once. */
+ * processor. The dynamic linker itself is asked, once, by starting this command again. */
 #pragma once
 
-#include "common/string_list.h"
+#include "linux/search_order.h"
 
-struct linker_habits {
-    struct strings subfolders;  /* tried within each folder, in order; the last is "" */
-    struct strings defaults;    /* the last folders to be tried, with their subfolders */
-    const char *lib, *platform; /* what $LIB and $PLATFORM stand for */
-};
-
-const struct linker_habits *habits_of_linker(void);
+/* Fills in the rules' subfolders and default folders, and what $LIB and $PLATFORM stand for. What
+ * default folders they had stay if the linker tells of none. */
+void linker_defaults_apply(struct search_rules *rules);

@@ -1,10 +1,12 @@
-/* Where the dynamic linker looks for a library. */
+/* Where the dynamic linker would look on behalf of a file that is not running. */
 #include "lookup.h"
 
 #include "common/files.h"
+#include "common/pool.h"
 #include "linker.h"
 #include "linker_defaults.h"
 #include "origin.h"
+#include "os_file.h"
 #include "os_path.h"
 #include "own_files.h"
 #include "reader.h"
@@ -12,178 +14,157 @@
 
 #include <stdlib.h>
 
-#define HWCAPS "/glibc-hwcaps/"
-
 struct lookup {
     struct places places;
+    struct search_rules rules;
     const char *name;
-    const struct binary *program; /* NULL if there is none */
-    const char *musl;             /* the name of its dynamic linker, if that is musl's */
-    bool is_native;               /* the linker is this command's own, whose habits are known */
+    const char *defaults_words; /* what puts a default folder on the list */
 };
 
-static const char *replaced(const char *folder, const char *token, const char *value)
+/* A file of the chain, as the search wants it. */
+static const struct search_user *user_of(const struct chain *chain)
 {
-    const char *forms[] = {format("${%s}", token), format("$%s", token)};
+    const struct search_user *first = NULL, **link = &first;
 
-    for (size_t i = 0; i < COUNT_OF(forms); i++) {
-        const char *at = strstr(folder, forms[i]);
+    for (; chain; chain = chain->parent) {
+        const struct binary *binary = &chain->binary;
+        struct search_user *user = must(malloc(sizeof *user));
 
-        if (at)
-            folder = format("%.*s%s%s", (int)(at - folder), folder, value, at + strlen(forms[i]));
+        *user = (struct search_user){binary->path, binary->rpath, binary->runpath, NULL};
+        *link = user;
+        link = &user->parent;
     }
-    return folder;
+    return first;
 }
 
-static const char *expanded(const struct lookup *lookup, const char *folder,
-                            const struct binary *origin)
+static struct reason reason_for(const struct lookup *lookup, const struct search_place *place)
 {
-    if (!strchr(folder, '$'))
-        return folder;
-    if (lookup->is_native) {
-        folder = replaced(folder, "LIB", habits_of_linker()->lib);
-        folder = replaced(folder, "PLATFORM", habits_of_linker()->platform);
-    }
-    return origin ? real_path(replaced(folder, "ORIGIN", folder_of(origin->path))) : folder;
+    const struct search_user *owner = place->owner;
+
+    if (strchr(lookup->name, '/'))
+        return (struct reason){PLACE_FULL_PATH, "its full path"};
+    if (owner && owner->runpath)
+        return (struct reason){PLACE_RPATH, format("the RUNPATH of %s", os_path_name(owner->path))};
+    if (owner)
+        return (struct reason){PLACE_RPATH, format("the RPATH of %s", os_path_name(owner->path))};
+    if (place->step == SEARCH_VARIABLE)
+        return (struct reason){PLACE_VARIABLE, "LD_LIBRARY_PATH"};
+    if (place->step == SEARCH_DEFAULT)
+        return (struct reason){PLACE_SYSTEM, lookup->defaults_words};
+
+    /* That takes reading the linker's configuration, and is only shown for a loader. */
+    if (origin_is_loader_name(lookup->name))
+        return (struct reason){PLACE_SYSTEM, linker_why("/", place->path)};
+    return (struct reason){PLACE_SYSTEM, ""};
 }
 
-/* For glibc an empty entry is the current folder; musl passes it over. */
-static void add_folders(struct lookup *lookup, const char *list, const char *separators,
-                        const struct binary *origin, struct reason why)
+static bool add_place(void *context, const struct search_place *place)
 {
-    struct strings folders = strings_split(list && *list ? list : NULL, separators);
-    struct strings subfolders = {(const char *[]){""}, 1};
+    struct lookup *lookup = context;
 
-    if (folders.count && lookup->is_native)
-        subfolders = habits_of_linker()->subfolders;
-    for (size_t i = 0; i < folders.count; i++) {
-        const char *folder = expanded(lookup, *folders.items[i] ? folders.items[i] : ".", origin);
+    if (os_file_kind(place->path) != OS_FILE_REGULAR)
+        return false;
 
-        for (size_t k = 0; k < subfolders.count && (*folders.items[i] || !lookup->musl); k++)
-            places_add_in(&lookup->places, format("%s%s", folder, subfolders.items[k]),
-                          lookup->name, false, why);
-    }
-}
-
-/* Of the cache's copies for kinds of processor, those that suit this one come first, best first. */
-static void add_cached(struct lookup *lookup)
-{
-    struct strings paths = linker_find("/", lookup->name), kinds = {(const char *[]){""}, 1};
-
-    for (size_t i = 0; i < paths.count && lookup->is_native; i++) {
-        if (strstr(paths.items[i], HWCAPS))
-            kinds = habits_of_linker()->subfolders;
-    }
-    for (size_t k = 0; k < kinds.count; k++) {
-        for (size_t i = 0; i < paths.count; i++) {
-            const char *path = paths.items[i];
-            bool is_its_turn =
-                strstr(path, HWCAPS)
-                    ? *kinds.items[k] && text_ends_with(folder_of(path), kinds.items[k])
-                    : !*kinds.items[k];
-            const char *why = origin_is_loader_name(lookup->name) ? linker_why("/", path) : "";
-
-            if (is_its_turn)
-                places_add(&lookup->places, path, (struct reason){PLACE_SYSTEM, why});
-        }
-    }
-}
-
-static void add_defaults(struct lookup *lookup)
-{
-    const struct reason why = {PLACE_SYSTEM, "the system's folders"};
-    struct strings folders = lookup->is_native ? habits_of_linker()->defaults : (struct strings){0};
-
-    if (!folders.count) {
-        folders = paths_matching("/usr/lib/*-linux-gnu*");
-        add_folders(lookup, "/lib64:/usr/lib64:/lib32:/usr/lib32:/lib:/usr/lib", ":", NULL, why);
-    }
-    for (size_t i = 0; i < folders.count; i++)
-        places_add_in(&lookup->places, folders.items[i], lookup->name, false, why);
+    const char *path = format("%s", place->path);
+    if (place->is_expanded)
+        path = format("%s/%s", real_path(folder_of(path)), os_path_name(path));
+    places_add(&lookup->places, path, reason_for(lookup, place));
+    return false;
 }
 
 /* glibc lets a preloaded library stand for any with its soname. */
-static void add_preloaded(struct lookup *lookup, const char *list, const char *where)
+static void add_preloaded(struct lookup *lookup, const char *list, const char *where,
+                          const char *program)
 {
     struct strings paths = strings_split(list, " :\t\n");
     struct binary binary;
 
     for (size_t i = 0; i < paths.count; i++) {
-        const char *path = expanded(lookup, paths.items[i], lookup->program);
+        const char *path = keep(search_expand(&lookup->rules, paths.items[i], program));
 
-        if (strchr(path, '/') && !binary_open(&binary, path) && binary.own_name &&
+        if (path && strchr(path, '/') && !binary_open(&binary, path) && binary.own_name &&
             strcmp(binary.own_name, lookup->name) == 0)
             places_add(&lookup->places, path, (struct reason){PLACE_PRELOAD, where});
     }
 }
 
-static void add_own_path(struct lookup *lookup, const struct binary *binary)
-{
-    const char *kind = binary->runpath ? "RUNPATH" : "RPATH";
-    struct reason why = {PLACE_RPATH, format("the %s of %s", kind, os_path_name(binary->path))};
-
-    add_folders(lookup, binary->runpath ? binary->runpath : binary->rpath, ":", binary, why);
-}
-
-/* A RUNPATH serves its own file alone, and puts that file's RPATH and those above it out of use. */
-static void search_as_glibc(struct lookup *lookup, const struct chain *user)
-{
-    add_preloaded(lookup, getenv("LD_PRELOAD"), "LD_PRELOAD");
-    add_preloaded(lookup, linker_read("/", "etc/ld.so.preload", &(size_t){0}),
-                  "/etc/ld.so.preload");
-    for (const struct chain *link = user; link && !user->binary.runpath; link = link->parent) {
-        if (!link->binary.runpath)
-            add_own_path(lookup, &link->binary);
-    }
-    add_folders(lookup, getenv("LD_LIBRARY_PATH"), ":;", lookup->program,
-                (struct reason){PLACE_VARIABLE, "LD_LIBRARY_PATH"});
-    if (user && user->binary.runpath)
-        add_own_path(lookup, &user->binary);
-    add_cached(lookup);
-    add_defaults(lookup);
-}
-
-static void search_as_musl(struct lookup *lookup, const struct chain *user)
-{
-    const char *file = format("etc/%.*s.path", (int)strcspn(lookup->musl, "."), lookup->musl);
-    const char *folders = linker_read("/", file, &(size_t){0});
-
-    add_folders(lookup, getenv("LD_LIBRARY_PATH"), ":\n", NULL,
-                (struct reason){PLACE_VARIABLE, "LD_LIBRARY_PATH"});
-    for (const struct chain *link = user; link; link = link->parent)
-        add_own_path(lookup, &link->binary);
-    add_folders(lookup, folders ? folders : "/lib:/usr/local/lib:/usr/lib", ":\n", NULL,
-                (struct reason){PLACE_SYSTEM, format("the dynamic linker's folders (/%s)", file)});
-}
-
-/* A library has no dynamic linker of its own, and is taken to get this command's. */
+/* The name of a program's dynamic linker if that is musl's, or else NULL. A library has none of its
+ * own, and is taken to get this command's. */
 static const char *musl_of(const struct binary *program)
 {
-    const char *linker =
-        program && program->interpreter ? program->interpreter : own_binary()->interpreter;
+    const char *linker = program->interpreter;
 
-    return linker && text_starts_with(os_path_name(linker), "ld-musl-") ? os_path_name(linker)
-                                                                        : NULL;
+    if (!linker)
+        linker = own_binary()->interpreter;
+    if (!linker || !text_starts_with(os_path_name(linker), "ld-musl-"))
+        return NULL;
+    return os_path_name(linker);
+}
+
+static void add_folders(struct strings *folders, const char *list)
+{
+    struct strings entries = strings_split(list, ":\n");
+
+    for (size_t i = 0; i < entries.count; i++) {
+        if (*entries.items[i])
+            strings_add(folders, entries.items[i]);
+    }
+}
+
+static void follow_musl(struct lookup *lookup, const char *linker)
+{
+    const char *file = format("etc/%.*s.path", (int)strcspn(linker, "."), linker);
+    const char *list = linker_read("/", file, &(size_t){0});
+    struct strings folders = {0};
+
+    if (!list)
+        list = SEARCH_MUSL_DEFAULTS;
+    add_folders(&folders, list);
+    lookup->rules.is_musl = true;
+    lookup->rules.defaults = (struct search_list){folders.items, folders.count};
+    lookup->defaults_words = format("the dynamic linker's folders (/%s)", file);
+}
+
+/* Only this command's own linker can be asked about itself. Any other is given the usual folders.
+ */
+static void follow_glibc(struct lookup *lookup, const struct binary *program)
+{
+    static struct strings usual;
+
+    if (!usual.count) {
+        add_folders(&usual, "/lib64:/usr/lib64:/lib32:/usr/lib32:/lib:/usr/lib");
+
+        struct strings multiarch = paths_matching("/usr/lib/*-linux-gnu*");
+        for (size_t i = 0; i < multiarch.count; i++)
+            strings_add(&usual, multiarch.items[i]);
+    }
+    lookup->rules.defaults = (struct search_list){usual.items, usual.count};
+    lookup->rules.cache = linker_cache();
+    lookup->defaults_words = "the system's folders";
+    if (!musl_of(own_binary()) && binary_fits(program, own_binary()))
+        linker_defaults_apply(&lookup->rules);
+    add_preloaded(lookup, getenv("LD_PRELOAD"), "LD_PRELOAD", program->path);
+    add_preloaded(lookup, linker_read("/", "etc/ld.so.preload", &(size_t){0}), "/etc/ld.so.preload",
+                  program->path);
 }
 
 struct places lookup_library(const char *name, const struct chain *user)
 {
-    struct lookup lookup = {.name = name};
+    struct lookup lookup = {.name = name, .rules.library_path = getenv("LD_LIBRARY_PATH")};
+    const struct binary *program = own_binary();
 
-    for (const struct chain *link = user; link; link = link->parent)
-        lookup.program = &link->binary;
-    lookup.musl = musl_of(lookup.program);
-    lookup.is_native = !lookup.musl && !musl_of(NULL) &&
-                       (!lookup.program || binary_fits(lookup.program, own_binary()));
-    if (user && user->binary.is_pe)
+    if (user && user->binary.is_pe) {
         places_add_bundled(&lookup.places, name, user);
-    else if (strchr(name, '/'))
-        places_add(&lookup.places, expanded(&lookup, name, user ? &user->binary : NULL),
-                   (struct reason){PLACE_FULL_PATH, "its full path"});
-    else if (lookup.musl)
-        search_as_musl(&lookup, user);
+        return lookup.places;
+    }
+    for (const struct chain *link = user; link; link = link->parent)
+        program = &link->binary;
+    if (musl_of(program))
+        follow_musl(&lookup, musl_of(program));
     else
-        search_as_glibc(&lookup, user);
+        follow_glibc(&lookup, program);
+    search_run(&(struct search){&lookup.rules, name, user_of(user), add_place, &lookup},
+               SEARCH_ALL);
     return lookup.places;
 }
 

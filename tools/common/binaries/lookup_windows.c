@@ -15,15 +15,18 @@ struct places lookup_library(const char *name, const struct chain *user)
 {
     struct strings folders = strings_split(keep(os_variable("PATH")), ";");
     struct places places = {0};
+    unsigned bits = 8 * sizeof(void *);
 
     if (search_is_absolute(must(wide_from(name)))) {
         places_add(&places, name, (struct reason){PLACE_FULL_PATH, "its full path"});
         return places;
     }
-    if (user)
+    if (user) {
         places_add_bundled(&places, name, user);
-    places_add_in(&places, folders_system(user ? user->binary.bits : 8 * sizeof(void *)), name,
-                  true, (struct reason){PLACE_SYSTEM, "System32"});
+        bits = user->binary.bits;
+    }
+    places_add_in(&places, folders_system(bits), name, true,
+                  (struct reason){PLACE_SYSTEM, "System32"});
     places_add_in(&places, folders_windows(), name, true,
                   (struct reason){PLACE_SYSTEM, "the Windows folder"});
     for (size_t i = 0; i < folders.count; i++) {

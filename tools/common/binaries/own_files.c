@@ -49,7 +49,11 @@ const char *own_loader_for(const struct binary *user)
         return NULL;
 
     /* The zip has a folder for each architecture. */
-    const char *other = user->bits == 32 ? "../x86/OpenCL.dll" : "../x64/OpenCL.dll";
+    const char *other = "../x64/OpenCL.dll";
+    if (user->bits == 32)
+        other = "../x86/OpenCL.dll";
     path = own_file(&other, 1);
-    return fits(path, user) ? path : NULL;
+    if (!fits(path, user))
+        return NULL;
+    return path;
 }

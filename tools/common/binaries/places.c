@@ -30,8 +30,10 @@ void places_add(struct places *places, const char *path, struct reason why)
 void places_add_in(struct places *places, const char *folder, const char *name, bool any_case,
                    struct reason why)
 {
-    struct strings names = any_case && !system_uses_pe ? names_in(folder) : (struct strings){0};
+    struct strings names = {0};
 
+    if (any_case && !system_uses_pe)
+        names = names_in(folder);
     for (size_t i = 0; i < names.count; i++) {
         if (text_equal_any_case(names.items[i], name))
             name = names.items[i];

@@ -54,9 +54,10 @@ const char *binary_open(struct binary *binary, const char *path)
     const char *data = system_map(path, LARGEST_FILE, &size, &cause);
 
     *binary = (struct binary){.path = path};
+    if (!data)
+        return format("%s", cause.text);
 
-    const char *damage = data ? binary_read(binary, data, size) : format("%s", cause.text);
-    if (data)
-        system_unmap(data, size);
+    const char *damage = binary_read(binary, data, size);
+    system_unmap(data, size);
     return damage;
 }

@@ -1,0 +1,109 @@
+/* Reads an ELF program or library through its dynamic segment, as the dynamic linker does.
+ *
+ * It takes the bytes of a file of either word size and byte order, and trusts none of them: what
+ * lies outside them reads as zero, and a damaged string as "". It also takes an image that is
+ * loaded in this process. Nothing is allocated, and every string points into what is read. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* The format's own numbers, for a system without <elf.h>. */
+enum {
+    ELF_NEEDED = 1,
+    ELF_SONAME = 14,
+    ELF_RPATH = 15,
+    ELF_RUNPATH = 29,
+
+    ELF_GLOBAL = 1,
+    ELF_WEAK = 2,
+
+    ELF_OBJECT = 1,
+    ELF_FUNCTION = 2,
+    ELF_THREAD_LOCAL = 6,
+};
+
+enum elf_table {
+    ELF_STRINGS,
+    ELF_SYMBOLS,
+    ELF_HASH,
+    ELF_GNU_HASH,
+    ELF_SYMBOL_VERSIONS,
+    ELF_DEFINED_VERSIONS,
+    ELF_NEEDED_VERSIONS,
+    ELF_TABLES
+};
+
+/* Positions count from `start`, and 0 means that there is no such thing. For a loaded image `start`
+ * is 0, so they are addresses. */
+struct elf {
+    uintptr_t start;
+    size_t size;
+    size_t word; /* 4 or 8; 0 if even the header cannot be read */
+    bool is_big_endian;
+    unsigned machine;
+    size_t segments, segment_count;
+    size_t interpreter, dynamic, tables[ELF_TABLES];
+};
+
+/* NULL, or what is wrong with the file. */
+const char *elf_open(struct elf *elf, const void *data, size_t size);
+
+/* `base` is what the dynamic linker adds to the image's addresses. */
+void elf_open_loaded(struct elf *elf, const void *dynamic, uintptr_t base);
+
+/* A loaded image's soname, or "". Quick enough to ask of every image. */
+const char *elf_loaded_soname(const void *dynamic, uintptr_t base);
+
+/* The program's dynamic linker, or NULL. */
+const char *elf_interpreter(const struct elf *elf);
+
+/* The first string with a tag such as ELF_SONAME, or NULL. */
+const char *elf_name(const struct elf *elf, unsigned tag);
+
+/* The next one, or NULL past the last. `*cursor` starts as 0. */
+const char *elf_next_name(const struct elf *elf, unsigned tag, size_t *cursor);
+
+struct elf_symbol {
+    const char *name;
+    size_t index;
+    unsigned binding, type;
+    bool is_defined;
+};
+
+/* The dynamic symbols are numbered from 1 to one below this. */
+size_t elf_symbol_count(const struct elf *elf);
+struct elf_symbol elf_symbol_at(const struct elf *elf, size_t index);
+
+/* The version that a symbol is defined or needed in, or NULL. */
+const char *elf_symbol_version(const struct elf *elf, size_t index);
+
+/* Whether a reference to `name` could bind here. `version` is the reference's, or NULL. */
+bool elf_defines(const struct elf *elf, const char *name, const char *version);
+
+/* A name's hash in a table of the older kind, or as a version. */
+uint32_t elf_hash(const char *name);
+
+/* The size in bytes of the GNU hash table or, without one, of the older kind. */
+size_t elf_hash_size(const struct elf *elf);
+
+/* A version, and the place that a walk over them has reached. It starts zeroed. */
+struct elf_version {
+    const char *name;
+    const char *library; /* that it is needed from */
+    unsigned number;     /* by which symbols name it */
+    bool is_weak;
+    size_t group, entry, steps;
+};
+
+/* False past the last. The first that a library defines is its own name. */
+bool elf_next_defined_version(const struct elf *elf, struct elf_version *version);
+bool elf_next_needed_version(const struct elf *elf, struct elf_version *version);
+
+bool elf_defines_version(const struct elf *elf, const char *name);
+
+/* A version that `user` needs from the library that it knows as `name`, and for lack of which the
+ * dynamic linker would refuse `library`; or NULL. */
+const char *elf_lacking_version(const struct elf *library, const char *name,
+                                const struct elf *user);
