@@ -25,13 +25,13 @@ else
   endif
 endif
 
+subdir('discovery')
 icd_lib = static_library('icd',
   'address.c', 'admit.c', 'admit_platform.c', 'devices.c', 'driver.c', 'lone.c', 'order.c',
   'origin.c', 'plan.c', 'roster.c', 'server.c', 'signal_watch.c', 'slots.c', 'subject.c', 'survey.c',
   'version.c', icd_stubs,
   isolation_sources,
-  'discovery/bare_name.c', 'discovery/by_name.c', 'discovery/candidates.c', 'discovery/copies.c',
-  'discovery/discover.c', 'discovery/displaced_@0@.c'.format(system),
+  discovery_sources,
   c_args: [compact_args, isolation_args],
   dependencies: [api_dep, settings_dep],
   gnu_symbol_visibility: 'hidden',
@@ -61,5 +61,4 @@ else
   librarys_probe_dep = declare_dependency(sources: files('probe/absent.c'))
 endif
 
-# The helper is built in loader/, since it must lie beside the library.
-probe_main = files('probe/main.c', 'probe/variables_@0@.c'.format(system))
+subdir('probe')
