@@ -376,6 +376,13 @@ struct elf_symbol elf_symbol_at(const struct elf *elf, size_t index)
                                .is_defined = number(elf, kind_at + 2, 2) != 0};
 }
 
+bool elf_is_exported_function(const struct elf_symbol *symbol)
+{
+    if (!symbol->is_defined || symbol->binding != ELF_GLOBAL || symbol->type != ELF_FUNCTION)
+        return false;
+    return strcmp(symbol->name, "_init") != 0 && strcmp(symbol->name, "_fini") != 0;
+}
+
 const char *elf_symbol_version(const struct elf *elf, size_t index)
 {
     struct elf_version defined = {0}, needed = {0};

@@ -76,6 +76,10 @@ struct elf_symbol {
 size_t elf_symbol_count(const struct elf *elf);
 struct elf_symbol elf_symbol_at(const struct elf *elf, size_t index);
 
+/* Whether it is a function that this file alone is meant to define: not a weak one, nor _init or
+ * _fini, which every file may have. */
+bool elf_is_exported_function(const struct elf_symbol *symbol);
+
 /* The version that a symbol is defined or needed in, or NULL. */
 const char *elf_symbol_version(const struct elf *elf, size_t index);
 

@@ -157,6 +157,12 @@ static void take_survey(const struct survey *survey, size_t first)
     }
 }
 
+void admit_begin(const struct candidates *list, const char *share)
+{
+    (void)list;
+    (void)share;
+}
+
 void admit_driver(const struct candidate *candidate, const struct driver_options *options)
 {
     size_t count;

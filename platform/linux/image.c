@@ -50,7 +50,6 @@ const char *image_need(const struct os_image *image, size_t index)
     return elf_next_name(&elf, ELF_NEEDED, &cursor);
 }
 
-/* Every file has _init and _fini. */
 const char *image_some_function(const struct os_image *image)
 {
     struct elf elf;
@@ -59,9 +58,7 @@ const char *image_some_function(const struct os_image *image)
     for (size_t i = elf_symbol_count(&elf); i-- > 1;) {
         struct elf_symbol symbol = elf_symbol_at(&elf, i);
 
-        if (!symbol.is_defined || symbol.binding != ELF_GLOBAL || symbol.type != ELF_FUNCTION)
-            continue;
-        if (strcmp(symbol.name, "_init") != 0 && strcmp(symbol.name, "_fini") != 0)
+        if (elf_is_exported_function(&symbol))
             return symbol.name;
     }
     return NULL;

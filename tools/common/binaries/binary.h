@@ -30,6 +30,7 @@ struct binary {
 
     /* Only the names like OpenCL's. An import's source is its DLL, or its ELF version. */
     struct strings imports, import_sources, exports, versions;
+    size_t other_exports; /* how many functions it exports under any other names */
 };
 
 /* "x86-64", and "64-bit x86-64" */

@@ -43,8 +43,10 @@ static const char *read_symbols(struct binary *binary, const struct elf *elf)
     for (size_t i = 1; i < count; i++) {
         struct elf_symbol symbol = elf_symbol_at(elf, i);
 
-        if (!binary_is_api_like(symbol.name, strlen(symbol.name)))
+        if (!binary_is_api_like(symbol.name, strlen(symbol.name))) {
+            binary->other_exports += elf_is_exported_function(&symbol);
             continue;
+        }
         if (++names > BINARY_MOST_NAMES)
             return BINARY_TOO_MANY_NAMES;
         if (symbol.is_defined)
