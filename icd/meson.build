@@ -26,13 +26,22 @@ else
 endif
 
 subdir('discovery')
-icd_lib = static_library('icd',
-  'address.c', 'admit.c', 'admit_platform.c', 'devices.c', 'driver.c', 'lone.c', 'order.c',
-  'origin.c', 'plan.c', 'roster.c', 'server.c', 'signal_watch.c', 'slots.c', 'subject.c', 'survey.c',
-  'version.c', icd_stubs,
-  isolation_sources,
+
+# What runs only while drivers are found and opened.
+loading_objects = static_library('loading',
+  'admit.c', 'driver.c', 'lone.c', 'order.c', 'plan.c', 'signal_watch.c', 'survey.c', 'version.c',
   discovery_sources,
-  c_args: [compact_args, isolation_args],
+  isolation_sources,
+  c_args: [small_args, isolation_args],
+  dependencies: [api_dep, settings_dep],
+  gnu_symbol_visibility: 'hidden',
+).extract_all_objects(recursive: false)
+
+icd_lib = static_library('icd',
+  'address.c', 'admit_platform.c', 'devices.c', 'origin.c', 'roster.c', 'server.c', 'slots.c',
+  'subject.c', icd_stubs,
+  objects: loading_objects,
+  c_args: compact_args,
   dependencies: [api_dep, settings_dep],
   gnu_symbol_visibility: 'hidden',
 )

@@ -14,6 +14,7 @@ built_in.set_quoted('FURTHER_CONFIG_FOLDER', further_dir)
 configure_file(output: 'built_in.h', configuration: built_in)
 
 platform_sources = files('built_in.c', 'lasting.c', 'own_image.c', 'path.c')
+platform_objects = []
 if on_windows
   platform_sources += files(
     'windows/adapters.c', 'windows/child.c', 'windows/command_line.c', 'windows/dependencies.c',
@@ -31,10 +32,7 @@ if on_windows
   )
 else
   platform_sources += files(
-    'linux/child.c', 'linux/devices.c',
-    'linux/elf_file.c', 'linux/elf_view.c', 'linux/identity.c', 'linux/image.c',
-    'linux/library.c', 'linux/memory.c', 'linux/patience.c', 'linux/search.c',
-    'linux/search_order.c', 'linux/stamp.c',
+    'linux/child.c', 'linux/devices.c', 'linux/identity.c', 'linux/memory.c', 'linux/patience.c',
     'linux/run.c', 'posix/guard.c', 'posix/pages.c', 'posix/private_files.c',
     'posix/shared_file.c', 'posix/signals.c',
     'posix/file.c', 'posix/lock.c', 'posix/mapping.c', 'posix/output.c', 'posix/process.c',
@@ -42,9 +40,15 @@ else
   )
   system_deps = [dependency('dl'), dependency('threads')]
   program_resources = []
+  platform_objects += static_library('linking',
+    'linux/elf_file.c', 'linux/elf_view.c', 'linux/image.c', 'linux/library.c', 'linux/search.c',
+    'linux/search_order.c', 'linux/stamp.c',
+    c_args: small_args, dependencies: base_dep, gnu_symbol_visibility: 'hidden',
+  ).extract_all_objects(recursive: false)
 endif
 
 platform_lib = static_library('platform', platform_sources, c_args: compact_args,
+  objects: platform_objects,
   dependencies: [base_dep, system_deps], gnu_symbol_visibility: 'hidden')
 library_parts += platform_lib
 platform_dep = declare_dependency(

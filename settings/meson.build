@@ -1,6 +1,6 @@
 settings_lib = static_library('settings',
   'selection.c', 'settings.c', 'settings_line.c', 'settings_value.c', 'sink.c', 'textfile.c',
-  c_args: compact_args,
+  c_args: small_args,
   dependencies: platform_dep,
   gnu_symbol_visibility: 'hidden',
 )
