@@ -85,16 +85,23 @@ build() {
     quietly ninja -C "$folder"
 }
 
-need_venv() {
-    local wanted=$root/tests/requirements.txt
+# python_environment FOLDER REQUIREMENTS... makes one, and again whenever those files change.
+python_environment() {
+    local folder=$1 wanted
 
-    ! cmp -s "$wanted" "$venv/requirements.txt" || return 0
-    say "Installing into build/venv with pip: $(xargs <"$wanted")"
-    rm -rf "$venv"
-    /usr/bin/python3 -m venv "$venv"
-    quietly "$venv/bin/pip" install -r "$wanted"
-    "$venv/bin/python" "$root/tests/support/wheel_pocl.py" "$venv"
-    cp "$wanted" "$venv"
+    shift
+    wanted=$(grep -hv '^#' "$@")
+    [ "$(cat "$folder/requirements.txt" 2>/dev/null)" != "$wanted" ] || return 0
+    say "Installing into ${folder#"$root"/} with pip: $(xargs <<<"$wanted")"
+    rm -rf "$folder"
+    /usr/bin/python3 -m venv "$folder"
+    quietly "$folder/bin/pip" install -r <(echo "$wanted")
+    "$folder/bin/python" "$root/tests/support/wheel_pocl.py" "$folder"
+    echo "$wanted" >"$folder/requirements.txt"
+}
+
+need_venv() {
+    python_environment "$venv" "$root/tests/requirements.txt"
 }
 
 build_with_asan() {
