@@ -1,6 +1,7 @@
 /* Stands in for the commands that read JSON or hash, in a build without their libraries. */
 #include "command/report/report_command.h"
 #include "common/console.h"
+#include "launches/check/command/check.h"
 #include "launches/commands/commands.h"
 #include "launches/worker/rerun.h"
 
@@ -31,6 +32,16 @@ int command_compare(char **args)
 }
 
 int command_rerun(char **args)
+{
+    return refuse(args);
+}
+
+int command_check(char **args)
+{
+    return refuse(args);
+}
+
+int command_rehearse(char **args)
 {
     return refuse(args);
 }

@@ -10,6 +10,7 @@
 #include "common/string_list.h"
 #include "common/system.h"
 #include "doctor/doctor.h"
+#include "launches/check/command/check.h"
 #include "launches/commands/commands.h"
 #include "launches/worker/rerun.h"
 #include "os_program.h"
@@ -25,7 +26,8 @@ static const struct {
     {"disable", command_disable},     {"enable", command_enable},   {"install", command_install},
     {"uninstall", command_uninstall}, {"examine", command_examine}, {"swap", disk_swap},
     {"report", command_report},       {"capture", command_capture}, {"replay", command_replay},
-    {"compare", command_compare},     {"rerun", command_rerun},
+    {"compare", command_compare},     {"rerun", command_rerun},     {"check", command_check},
+    {"rehearse", command_rehearse},
 };
 
 static bool is_help(const char *word)
@@ -48,7 +50,7 @@ static int run_command(int argc, char **argv)
     if (argc < 2)
         return usage_error("a command is needed");
     argv = os_program_arguments(argv);
-    if (!list_matches("run, examine, rerun", argv[1]))
+    if (!list_matches("run, examine, rerun, rehearse", argv[1]))
         system_start();
     if (strcmp(argv[1], "help") == 0 && argv[2])
         return help_for(argv[2]);

@@ -66,7 +66,11 @@ LOADING = [
 RUNNING = [DRIVERS, DEVICES, *WATCHING, *LOADING]
 CHOOSING = [
     Option("--kernel GLOBS", "Take only the launches of these kernels; -GLOB leaves some out."),
-    Option("--launches RANGES", "Take only these launches, such as 1-10,500."),
+    Option(
+        "--launches RANGES",
+        "Take only these launches, such as 1-10,500. The word sample takes the first two of each "
+        "kernel and shape, and then ever rarer ones.",
+    ),
 ]
 SIZE_LIMIT = Option("--size-limit SIZE", "Store no more than this, such as 500M or 8G.")
 TIMEOUT = Option("--timeout SECONDS", "Take a launch that runs for longer than this to hang.")
@@ -126,12 +130,14 @@ COMMANDS = [
     Command(
         "compare",
         "name the kernels whose results are wrong on another driver",
-        [f"--drivers A,B [OPTION...] {PROGRAM}"],
+        [f"--drivers A,B [OPTION...] {PROGRAM}", "[OPTION...] DIR1 DIR2"],
         "Captures a program's launches on driver A, runs each again on driver B, and ranks the "
-        "kernels whose results differ. The worst launch is kept as a folder for clshim replay.",
+        "kernels whose results differ. The worst launch is kept as a folder for clshim replay. "
+        "Given two captures, it names the first difference between them.",
         "compare --drivers pocl,nvidia -- python train.py",
         [
             Option("--drivers A,B", "Capture on driver A, and replay on driver B."),
+            Option("--whole", "Run the program on both drivers, and name the first difference."),
             Option("--output DIR", "Keep the worst launch in this folder."),
             *CHOOSING,
             SIZE_LIMIT,
@@ -141,6 +147,28 @@ COMMANDS = [
             DEVICES,
             *WATCHING,
             *LOADING,
+        ],
+    ),
+    Command(
+        "check",
+        "name the kernels that touch memory which is not their own",
+        [f"[OPTION...] {PROGRAM}", "[OPTION...] DIR"],
+        "Runs a sample of a program's launches again on padded copies, on the device that ran "
+        "them, and names each kernel that writes or reads outside a buffer, reads unset memory or "
+        "crashes. Oclgrind, if installed, adds the source line. DIR is a folder of clshim capture.",
+        "check -- python train.py",
+        [
+            Option(
+                "--ignore KIND[:KERNEL]",
+                "Accept a known finding: writes_outside, reads_outside, reads_unset or crashes. "
+                "This may be repeated.",
+            ),
+            Option("--output DIR", "Keep the launch at fault in this folder."),
+            *CHOOSING,
+            SIZE_LIMIT,
+            TIMEOUT,
+            JSON,
+            *RUNNING,
         ],
     ),
     Command(
@@ -157,9 +185,22 @@ COMMANDS = [
         "run saved launches again, and compare their results",
         ["[OPTION...] DIR"],
         "Runs the launches of a folder in a child process, and compares their results with those "
-        "that were captured.",
+        "that were captured. A source that you have edited in the folder is run as it stands.",
         "replay --drivers rusticl saved",
-        [DRIVERS, DEVICES, *TOLERANCES, TIMEOUT, JSON],
+        [
+            DRIVERS,
+            DEVICES,
+            *CHOOSING,
+            *TOLERANCES,
+            TIMEOUT,
+            JSON,
+            Option("--profile", "Also time each kernel on its device."),
+            Option("--output DIR", "Keep the worst launch in this folder."),
+            Option(
+                "--export DIR",
+                "Write one launch as a plain C program with its data, and run nothing.",
+            ),
+        ],
     ),
     Command(
         "disable",
