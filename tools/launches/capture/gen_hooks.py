@@ -58,7 +58,7 @@ def steps(f: Function) -> tuple[str, str] | None:
 
 
 def hooks(functions: list[Function]) -> Iterator[str]:
-    yield '#include "below.h"\n#include "hooks.h"\n#include "known.h"'
+    yield '#include "below.h"\n#include "objects.h"\n#include "known.h"'
     hooked = [(f, found) for f in functions if (found := steps(f))]
     for f, (before, after) in hooked:
         yield f"static {f.head('hook_')}\n{{\n    {before}"

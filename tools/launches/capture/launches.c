@@ -7,7 +7,7 @@
 #include "os_lock.h"
 #include "os_process.h"
 #include "programs.h"
-#include "snapshot.h"
+#include "readback.h"
 #include "waiting.h"
 
 struct launch {

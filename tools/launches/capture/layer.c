@@ -1,7 +1,7 @@
 /* The capture layer's exports. docs/comparing.md has its variables. */
 #include "below.h"
 #include "folder.h"
-#include "hooks.h"
+#include "objects.h"
 #include "kernels.h"
 #include "launches.h"
 #include "launches/format/choice.h"

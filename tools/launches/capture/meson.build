@@ -11,8 +11,8 @@ if on_windows and host_machine.cpu_family() == 'x86' and not has_msvc_abi
   capture_link_args += '-Wl,--enable-stdcall-fixup'
 endif
 capture_layer = shared_module('clshim-capture',
-  'below.c', 'folder.c', 'globals.c', 'hooks.c', 'kernels.c', 'known.c', 'launches.c', 'layer.c',
-  'programs.c', 'recipe.c', 'launch_memory.c', 'snapshot.c', 'waiting.c', generated_hooks,
+  'below.c', 'folder.c', 'globals.c', 'objects.c', 'kernels.c', 'known.c', 'launches.c', 'layer.c',
+  'programs.c', 'recipe.c', 'launch_memory.c', 'readback.c', 'waiting.c', generated_hooks,
   dependencies: [api_dep, store_dep],
   gnu_symbol_visibility: 'hidden',
   link_args: capture_link_args,

@@ -1,4 +1,4 @@
-#include "hooks.h"
+#include "objects.h"
 
 #include "below.h"
 #include "known.h"

@@ -1,4 +1,4 @@
-#include "snapshot.h"
+#include "readback.h"
 
 #include "below.h"
 #include "folder.h"
