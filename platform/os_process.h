@@ -33,6 +33,7 @@ void os_at_unload(void (*function)(void));
 
 /* Around each fork, where there is such a thing. */
 bool os_at_fork(void (*before)(void), void (*in_parent)(void));
+bool os_at_fork_in_child(void (*function)(void));
 
 uint32_t os_process_id(void);
 

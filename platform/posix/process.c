@@ -49,6 +49,11 @@ bool os_at_fork(void (*before)(void), void (*in_parent)(void))
     return pthread_atfork(before, in_parent, NULL) == 0;
 }
 
+bool os_at_fork_in_child(void (*function)(void))
+{
+    return pthread_atfork(NULL, NULL, function) == 0;
+}
+
 uint32_t os_process_id(void)
 {
     return (uint32_t)getpid();

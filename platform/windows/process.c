@@ -104,6 +104,12 @@ bool os_at_fork(void (*before)(void), void (*in_parent)(void))
     return true;
 }
 
+bool os_at_fork_in_child(void (*function)(void))
+{
+    (void)function;
+    return true;
+}
+
 uint32_t os_process_id(void)
 {
     return GetCurrentProcessId();

@@ -38,6 +38,8 @@ def compare(rig, name, *words, drivers="pocl,rusticl"):
         ("linked", 1),
         ("headers", 1),
         ("threads", 20),
+        ("held_up", 1),
+        ("computed_include", 1),
     ],
 )
 def test_launch_replays_equal_and_the_program_is_unchanged(cpus, name, count):
@@ -130,7 +132,12 @@ def test_kernel_that_is_not_repeatable_is_not_blamed_on_the_other_driver(cpus):
     assert compare(cpus, "address", drivers="pocl,oclgrind")["counts"] == {"not_repeatable": 1}
 
 
+def test_binary_that_the_process_built_is_compared_as_its_source(cpus):
+    assert compare(cpus, "binary")["counts"] == {"agrees": 1}
+
+
 def test_program_from_a_binary_replays_only_on_its_own_driver(cpus):
+    plainly(cpus, "binary")
     assert "replays only on its own driver" in capture(cpus, scene("binary")).err
     assert replay(cpus)["counts"] == {"agrees": 1}
     facts = replay(cpus, drivers="rusticl")
@@ -140,8 +147,6 @@ def test_program_from_a_binary_replays_only_on_its_own_driver(cpus):
 @pytest.mark.parametrize(
     ("name", "reason"),
     [
-        ("held_up", "user event"),
-        ("computed_include", "#include"),
         ("optional_include", "__has_include"),
         ("pointers", "pointers"),
         ("pointer_by_value", "pointer into SVM"),
@@ -154,29 +159,6 @@ def test_launch_that_cannot_be_captured_is_listed_with_the_reason(cpus, name, re
     assert reason in result.err
     (listed,) = replay(cpus)["launches"]
     assert (listed["verdict"], reason in listed["reason"]) == ("not_captured", True)
-
-
-VARIABLES = [
-    "global int count = 4;",
-    "int table[2] = {1, 2};",
-    "struct { int a; } one;",
-    "int f(int a) { return a; } static float sum;",
-    "int next(int a) { if (a) { static int count; return ++count; } return 0; }",
-]
-NO_VARIABLES = """
-struct later; struct pair { int a, b; }; enum { ONE = 1 }; typedef struct { int a; } own;
-constant int table[2] = {1, 2}; constant char text[] = "}; int a;"; // int b;
-#define DECLARE \\
-    int c;
-static int f(int); static int f(int a) { int b = '}'; static constant int c = 1; return a + b; };
-"""
-
-
-def test_only_a_program_with_global_variables_is_refused_for_them(cpus):
-    capture(cpus, [*scene("declares"), *VARIABLES, NO_VARIABLES], check=False)
-    reasons = [launch.get("not_captured", "") for launch in launches(cpus.root / "saved")]
-    assert ["global variables" in reason for reason in reasons[:-1]] == [True] * len(VARIABLES)
-    assert reasons[-1] == ""
 
 
 def test_kernel_that_crashes_the_driver_can_be_replayed(cpus):

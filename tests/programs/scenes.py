@@ -202,8 +202,11 @@ def unwritten():
 
 
 def binary():
-    binaries = program(TRIPLE).build().binaries
-    launch(cl.Program(context, context.devices, binaries).build().triple, buffer())
+    """A second run finds the binary of the first."""
+    cache = Path("triple.bin")
+    if not cache.exists():
+        cache.write_bytes(program(TRIPLE).build().binaries[0])
+    launch(cl.Program(context, context.devices, [cache.read_bytes()]).build().triple, buffer())
 
 
 def il():

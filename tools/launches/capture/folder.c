@@ -1,5 +1,6 @@
 #include "folder.h"
 
+#include "counts.h"
 #include "os_output.h"
 #include "os_path.h"
 
@@ -9,21 +10,32 @@ enum {
     FILE_COST = 4096 /* what the least file takes on a disk */
 };
 
+static const char at_limit[] = "the size limit was reached";
+static const char at_fault[] = "the folder could not be written";
+
 static struct {
     char *path;
-    uint64_t limit, last_index;
-    _Atomic uint64_t used;
-    _Atomic(const char *) stop_reason;
+    uint64_t limit;
+    _Atomic uint64_t used, last_index;
+    _Atomic uint64_t least_left_out;
+    _Atomic(const char *) lack; /* the latest reason */
+    atomic_bool has_left_out;
 } folder;
 
-void folder_complain(const char *words, const char *detail)
+void folder_complain(const char *pattern, ...)
 {
+    char words[1024];
     char line[1024];
+    struct text plain = TEXT_IN(words);
     struct text text = TEXT_IN(line);
     struct cause cause;
+    va_list args;
 
-    text_add_format(&text, "clshim: %s", words);
-    text_add_escaped(&text, detail);
+    va_start(args, pattern);
+    text_add_vformat(&plain, pattern, args);
+    va_end(args);
+    text_add(&text, "clshim: ");
+    text_add_escaped(&text, text_string(&plain));
     text_end_line(&text);
     os_output_write(os_output_stderr(), line, text.length, &cause);
 }
@@ -33,77 +45,93 @@ bool folder_open(const char *path, uint64_t limit)
     struct cause cause;
 
     folder.limit = limit;
-    folder.path = store_prepare(path, &cause) ? os_path_resolve(path) : NULL;
-    if (!folder.path)
-        folder_complain("nothing is captured, since the folder cannot be made: ", cause.text);
-    return folder.path != NULL;
+    folder.least_left_out = UINT64_MAX;
+    if (store_prepare(path, &cause))
+        folder.path = os_path_resolve(path);
+    if (!folder.path) {
+        folder_complain("nothing is captured, since the folder cannot be made: %s", cause.text);
+        return false;
+    }
+    if (!counts_open(folder.path, &cause))
+        folder_complain("this process's launches are not counted: %s", cause.text);
+    return true;
 }
 
-const char *folder_stop_reason(void)
+static const char *lack(const char *reason, const char *detail)
 {
-    return folder.stop_reason;
+    if (!atomic_exchange(&folder.lack, reason))
+        folder_complain("launches that do not fit are left out, and the program runs on: %s",
+                        detail);
+    return reason;
 }
 
-static bool stop(const char *reason, const char *detail)
+bool folder_is_lack_of_room(const char *reason)
 {
-    if (!folder.stop_reason)
-        folder_complain("the capture stops here, and the program runs on: ",
-                        detail ? detail : reason);
-    folder.stop_reason = reason;
-    return false;
+    return reason == at_limit || reason == at_fault;
 }
 
-static bool stop_at_limit(void)
+const char *folder_may_hold(uint64_t size)
 {
-    return stop("the size limit was reached", NULL);
+    if (size >= folder.least_left_out)
+        return folder.lack;
+    if (size > folder.limit || folder.used + FILE_COST > folder.limit)
+        return lack(at_limit, at_limit);
+    return NULL;
 }
 
-static bool stop_at_fault(const struct cause *cause)
+bool folder_leave_out(uint64_t size)
 {
-    return stop("the folder could not be written", cause->text);
+    counts_add(STORE_NO_ROOM, 1);
+    if (size < folder.least_left_out)
+        folder.least_left_out = size;
+    return !atomic_exchange(&folder.has_left_out, true);
 }
 
-bool folder_may_hold(size_t size)
-{
-    return size <= folder.limit || stop_at_limit();
-}
-
-bool folder_put(enum store_kind kind, const struct store_name *name, struct os_bytes contents)
+const char *folder_put(enum store_kind kind, const struct store_name *name,
+                       struct os_bytes contents)
 {
     uint64_t cost = (uint64_t)contents.size + FILE_COST;
     struct cause cause;
 
-    if (folder.used + cost > folder.limit)
-        return store_has(folder.path, name->text) || stop_at_limit();
+    if (folder.used + cost > folder.limit && !store_has(folder.path, name->text))
+        return lack(at_limit, at_limit);
 
     enum os_made made = store_put(folder.path, kind, name->text, contents, &cause);
-    folder.used += made == OS_MADE ? cost : 0;
-    return made != OS_NOT_MADE || stop_at_fault(&cause);
+    if (made == OS_NOT_MADE)
+        return lack(at_fault, cause.text);
+    if (made == OS_MADE)
+        folder.used += cost;
+    return NULL;
 }
 
-/* Other processes take numbers too. */
-void folder_put_launch(uint64_t *index, const char *json)
+/* Other threads and processes take indices too, and none may be left out. */
+static bool put_new_launch(uint64_t *index, const char *json, struct cause *cause)
 {
     const struct os_bytes contents = {json, strlen(json)};
     enum os_made made = OS_THERE_ALREADY;
-    struct cause cause;
+    uint64_t next = folder.last_index;
 
-    if (*index) {
-        if (!store_replace(folder.path, store_name_of_launch(*index).text, json, &cause))
-            stop_at_fault(&cause);
-        return;
-    }
     while (made == OS_THERE_ALREADY)
-        made = store_put(folder.path, STORE_SOURCE, store_name_of_launch(++folder.last_index).text,
-                         contents, &cause);
+        made = store_put(folder.path, STORE_SOURCE, store_name_of_launch(++next).text, contents,
+                         cause);
     if (made == OS_NOT_MADE)
-        stop_at_fault(&cause);
-    else
-        *index = folder.last_index;
+        return false;
+    folder.last_index = next;
     folder.used += contents.size + FILE_COST;
+    *index = next;
+    return true;
 }
 
-bool folder_has_room(void)
+const char *folder_put_launch(uint64_t *index, const char *json)
 {
-    return folder.used + FILE_COST <= folder.limit || stop_at_limit();
+    struct cause cause;
+    bool is_written;
+
+    if (*index)
+        is_written = store_replace(folder.path, store_name_of_launch(*index).text, json, &cause);
+    else
+        is_written = put_new_launch(index, json, &cause);
+    if (!is_written)
+        return lack(at_fault, cause.text);
+    return NULL;
 }

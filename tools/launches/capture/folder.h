@@ -1,5 +1,5 @@
-/* The folder that this process captures into, kept to its size limit. One thread at a time may
- * put launches in it. */
+/* The folder that this process captures into, kept to its size limit. Any thread may write to it.
+ * What does not fit, under the limit or on the disk, stops nothing that is smaller. */
 #pragma once
 
 #include "launches/format/store.h"
@@ -7,20 +7,22 @@
 /* Says on stderr why, if it cannot. */
 bool folder_open(const char *path, uint64_t limit);
 
-/* NULL while the capture goes on, and afterwards why it has stopped. */
-const char *folder_stop_reason(void);
+/* These return NULL, or why there is no room. The first asks whether a launch with so many bytes of
+ * memory is worth trying. */
+const char *folder_may_hold(uint64_t size);
+const char *folder_put(enum store_kind kind, const struct store_name *name,
+                       struct os_bytes contents);
 
-/* Whether so many bytes could ever be stored. If not, the capture stops. */
-bool folder_may_hold(size_t size);
+/* Writes a launch under the next free index if `*index` is 0, and otherwise again. This is not
+ * held to the limit. */
+const char *folder_put_launch(uint64_t *index, const char *json);
 
-/* Whether there is room for one more launch. If not, the capture stops. */
-bool folder_has_room(void);
+/* Whether a reason is one of those that these functions give. */
+bool folder_is_lack_of_room(const char *reason);
 
-/* False if that has stopped the capture. */
-bool folder_put(enum store_kind kind, const struct store_name *name, struct os_bytes contents);
+/* Counts a launch that did not fit, after which none of that size or more is tried. Returns whether
+ * it is this process's first. */
+bool folder_leave_out(uint64_t size);
 
-/* Writes a launch under the next free number if `*index` is 0, and otherwise again. This works even
- * when the capture has stopped. */
-void folder_put_launch(uint64_t *index, const char *json);
-
-void folder_complain(const char *words, const char *detail);
+/* Writes a line to stderr. */
+void folder_complain(const char *pattern, ...) COMPILER_PRINTF(1, 2);

@@ -3,12 +3,11 @@
 #include "below.h"
 #include "heap.h"
 #include "launches/format/choice.h"
+#include "programs.h"
 #include "text.h"
-
-#include <stdatomic.h>
+#include "uses.h"
 
 static const char *wanted;
-static atomic_bool may_be_stale;
 
 static void free_kernel(void *detail)
 {
@@ -16,7 +15,27 @@ static void free_kernel(void *detail)
 
     for (cl_uint i = 0; i < kernel->count; i++)
         free(kernel->arguments[i].bytes);
+    builds_release(kernel->builds);
     free(kernel);
+}
+
+static void take_builds(struct kernel *kernel, cl_program handle)
+{
+    known_lock();
+
+    const struct program *program = programs_find(handle);
+    if (program) {
+        kernel->builds = builds_retain(program->builds);
+        kernel->refusal = program->refusal;
+    } else {
+        kernel->refusal = "its kernel is built in, or was made through an extension";
+    }
+
+    const struct recipe *recipe = builds_recipe(kernel->builds, NULL);
+    if (recipe)
+        kernel->identity = recipe->identity;
+    kernel->identity = text_hash(kernel->identity, kernel->name, strlen(kernel->name));
+    known_unlock();
 }
 
 static void add_kernel(cl_kernel handle)
@@ -39,38 +58,44 @@ static void add_kernel(cl_kernel handle)
     ask(handle, CL_KERNEL_FUNCTION_NAME, size, kernel->name, NULL);
     kernel->count = count;
     kernel->is_wanted = choice_has_name(wanted, kernel->name);
-    known_lock();
-    program = known_find(program) ? program : NULL;
-    known_unlock();
-    known_add(
-        (struct known){
-            .handle = handle, .kind = KNOWN_KERNEL, .detail = kernel, .free_detail = free_kernel},
-        program);
+    kernel->is_left_out = choice_leaves_out(wanted, kernel->name);
+    take_builds(kernel, program);
+
+    struct known object = {
+        .handle = handle, .kind = KNOWN_KERNEL, .detail = kernel, .free_detail = free_kernel};
+    known_add(object, NULL);
 }
 
-struct known *kernels_find(cl_kernel handle)
+struct kernel *kernels_find(cl_kernel handle)
 {
-    struct known *object = known_find(handle);
+    const struct known *object = known_find(handle, KNOWN_KERNEL);
 
-    return object && object->kind == KNOWN_KERNEL ? object : NULL;
+    if (!object)
+        return NULL;
+    return object->detail;
 }
 
-static void keep_argument(struct kernel *kernel, cl_uint index, enum argument_kind kind,
-                          size_t size, const void *bytes)
+static bool has_bytes(enum argument_kind kind)
 {
-    struct argument *argument = index < kernel->count ? &kernel->arguments[index] : NULL;
+    return kind == ARGUMENT_BYTES || kind == ARGUMENT_SVM;
+}
 
-    if (!argument)
+static void keep_argument(struct argument *argument, enum argument_kind kind, size_t size,
+                          const void *bytes)
+{
+    argument->kind = kind;
+    argument->size = size;
+    if (!has_bytes(kind))
         return;
-    if (bytes && size > argument->room) {
+    if (size > argument->room) {
         free(argument->bytes);
         argument->bytes = heap_get(size);
-        argument->room = argument->bytes ? size : 0;
+        argument->room = size;
     }
-    argument->kind = bytes && !argument->bytes ? ARGUMENT_UNSET : kind;
-    argument->size = size;
-    if (bytes && argument->bytes)
+    if (argument->bytes)
         memcpy(argument->bytes, bytes, size);
+    else
+        *argument = (struct argument){.kind = ARGUMENT_UNSET};
 }
 
 static void note_argument(cl_kernel handle, cl_uint index, enum argument_kind kind, size_t size,
@@ -78,9 +103,9 @@ static void note_argument(cl_kernel handle, cl_uint index, enum argument_kind ki
 {
     known_lock();
 
-    const struct known *object = kernels_find(handle);
-    if (object)
-        keep_argument(object->detail, index, kind, size, bytes);
+    struct kernel *kernel = kernels_find(handle);
+    if (kernel && index < kernel->count)
+        keep_argument(&kernel->arguments[index], kind, size, bytes);
     known_unlock();
 }
 
@@ -89,8 +114,10 @@ static cl_int CL_API_CALL set_argument(cl_kernel kernel, cl_uint index, size_t s
 {
     cl_int status = BELOW(clSetKernelArg)(kernel, index, size, value);
 
-    if (status == CL_SUCCESS)
-        note_argument(kernel, index, value ? ARGUMENT_BYTES : ARGUMENT_EMPTY, size, value);
+    if (status == CL_SUCCESS && value)
+        note_argument(kernel, index, ARGUMENT_BYTES, size, value);
+    else if (status == CL_SUCCESS)
+        note_argument(kernel, index, ARGUMENT_EMPTY, size, NULL);
     return status;
 }
 
@@ -98,23 +125,23 @@ static cl_int CL_API_CALL set_svm_argument(cl_kernel kernel, cl_uint index, cons
 {
     cl_int status = BELOW(clSetKernelArgSVMPointer)(kernel, index, pointer);
 
-    if (status == CL_SUCCESS)
-        note_argument(kernel, index, pointer ? ARGUMENT_SVM : ARGUMENT_EMPTY, sizeof pointer,
-                      &pointer);
+    if (status == CL_SUCCESS && pointer)
+        note_argument(kernel, index, ARGUMENT_SVM, sizeof pointer, &pointer);
+    else if (status == CL_SUCCESS)
+        note_argument(kernel, index, ARGUMENT_EMPTY, sizeof pointer, NULL);
     return status;
 }
 
-static cl_int CL_API_CALL set_exec_info(cl_kernel kernel, cl_kernel_exec_info name, size_t size,
+static cl_int CL_API_CALL set_exec_info(cl_kernel handle, cl_kernel_exec_info name, size_t size,
                                         const void *value)
 {
-    cl_int status = BELOW(clSetKernelExecInfo)(kernel, name, size, value);
+    cl_int status = BELOW(clSetKernelExecInfo)(handle, name, size, value);
 
     known_lock();
 
-    const struct known *object = status == CL_SUCCESS ? kernels_find(kernel) : NULL;
-    if (object)
-        ((struct kernel *)object->detail)->refusal =
-            "it may reach memory that is not among its arguments";
+    struct kernel *kernel = kernels_find(handle);
+    if (kernel && status == CL_SUCCESS)
+        kernel->reaches_further = true;
     known_unlock();
     return status;
 }
@@ -131,12 +158,28 @@ static cl_int CL_API_CALL create_all(cl_program program, cl_uint room, cl_kernel
                                      cl_uint *count_ret)
 {
     cl_uint count = 0;
-    cl_uint *counted = count_ret ? count_ret : &count;
-    cl_int status = BELOW(clCreateKernelsInProgram)(program, room, kernels, counted);
 
-    for (cl_uint i = 0; status == CL_SUCCESS && kernels && i < *counted && i < room; i++)
+    if (!count_ret)
+        count_ret = &count;
+
+    cl_int status = BELOW(clCreateKernelsInProgram)(program, room, kernels, count_ret);
+    for (cl_uint i = 0; status == CL_SUCCESS && kernels && i < *count_ret && i < room; i++)
         add_kernel(kernels[i]);
     return status;
+}
+
+static void copy_kernel(struct kernel *to, const struct kernel *from)
+{
+    builds_release(to->builds);
+    to->builds = builds_retain(from->builds);
+    to->identity = from->identity;
+    to->refusal = from->refusal;
+    to->reaches_further = from->reaches_further;
+    for (cl_uint i = 0; i < from->count && i < to->count; i++) {
+        const struct argument *argument = &from->arguments[i];
+
+        keep_argument(&to->arguments[i], argument->kind, argument->size, argument->bytes);
+    }
 }
 
 static cl_kernel CL_API_CALL clone_kernel(cl_kernel source, cl_int *errcode_ret)
@@ -146,57 +189,44 @@ static cl_kernel CL_API_CALL clone_kernel(cl_kernel source, cl_int *errcode_ret)
     add_kernel(result);
     known_lock();
 
-    const struct known *old = kernels_find(source), *new = kernels_find(result);
-    if (old && new) {
-        const struct kernel *from = old->detail;
-
-        ((struct kernel *)new->detail)->refusal = from->refusal;
-        for (cl_uint i = 0; i < from->count; i++) {
-            const struct argument *argument = &from->arguments[i];
-            bool has_bytes = argument->kind == ARGUMENT_BYTES || argument->kind == ARGUMENT_SVM;
-
-            keep_argument(new->detail, i, argument->kind, argument->size,
-                          has_bytes ? argument->bytes : NULL);
-        }
-    }
+    const struct kernel *from = kernels_find(source);
+    struct kernel *to = kernels_find(result);
+    if (from && to && from != to)
+        copy_kernel(to, from);
     known_unlock();
     return result;
-}
-
-static void *CL_API_CALL address_for_platform(cl_platform_id platform, const char *name)
-{
-    void *function = BELOW(clGetExtensionFunctionAddressForPlatform)(platform, name);
-
-    if (function && text_starts_with(name, "clSetKernelArg"))
-        may_be_stale = true;
-    return function;
-}
-
-bool kernels_may_be_stale(void)
-{
-    return may_be_stale;
 }
 
 void *kernels_pointer(const struct argument *argument)
 {
     void *pointer = NULL;
 
-    if ((argument->kind == ARGUMENT_BYTES || argument->kind == ARGUMENT_SVM) &&
-        argument->size == sizeof pointer)
+    if (has_bytes(argument->kind) && argument->size == sizeof pointer)
         memcpy(&pointer, argument->bytes, sizeof pointer);
     return pointer;
+}
+
+struct known *kernels_memory(const struct argument *argument)
+{
+    const void *pointer = kernels_pointer(argument);
+
+    if (!pointer)
+        return NULL;
+    if (argument->kind == ARGUMENT_SVM)
+        return known_svm_at(pointer);
+    return known_memory(pointer);
 }
 
 void kernels_note_use(const struct kernel *kernel, cl_command_queue queue)
 {
     for (cl_uint i = 0; i < kernel->count; i++) {
-        const void *pointer = kernels_pointer(&kernel->arguments[i]);
+        struct known *memory = kernels_memory(&kernel->arguments[i]);
 
-        if (pointer)
-            known_note_use(kernel->arguments[i].kind == ARGUMENT_SVM ? &known_any_svm
-                                                                     : known_find(pointer),
-                           queue);
+        if (memory)
+            uses_note_write(memory, queue);
     }
+    if (kernel->reaches_further)
+        uses_forget_unset();
 }
 
 void kernels_add_hooks(const char *globs)
@@ -208,5 +238,4 @@ void kernels_add_hooks(const char *globs)
     HOOK(clSetKernelArg, set_argument);
     HOOK(clSetKernelArgSVMPointer, set_svm_argument);
     HOOK(clSetKernelExecInfo, set_exec_info);
-    HOOK(clGetExtensionFunctionAddressForPlatform, address_for_platform);
 }

@@ -1,6 +1,7 @@
-/* Keeps each kernel's arguments. */
+/* Keeps each kernel's name, arguments and builds. */
 #pragma once
 
+#include "builds.h"
 #include "known.h"
 
 enum argument_kind {
@@ -16,11 +17,15 @@ struct argument {
     void *bytes;
 };
 
-/* The detail of a known kernel, whose parent is its program if that is known. */
+/* The detail of a known kernel. It lasts while the program holds the kernel. */
 struct kernel {
     char *name;
-    bool is_wanted; /* by its name */
-    const char *refusal;
+    uint64_t identity;    /* the same for all kernels with this name from an equal program */
+    bool is_wanted;       /* by its name */
+    bool is_left_out;     /* the user has named it as one not to take */
+    bool reaches_further; /* than its arguments */
+    struct build *builds;
+    const char *refusal; /* its program's */
     cl_uint count;
     struct argument arguments[];
 };
@@ -31,9 +36,9 @@ void kernels_add_hooks(const char *globs);
 /* What an argument's bytes would be as a handle or a pointer, or NULL. */
 void *kernels_pointer(const struct argument *argument);
 
-/* These need the lock. The first gives NULL for anything but a known kernel. */
-struct known *kernels_find(cl_kernel handle);
-void kernels_note_use(const struct kernel *kernel, cl_command_queue queue);
+/* The rest need the lock. These two give NULL for what is no known kernel, or no known memory. */
+struct kernel *kernels_find(cl_kernel handle);
+struct known *kernels_memory(const struct argument *argument);
 
-/* Whether the program has fetched a function that sets arguments unseen. */
-bool kernels_may_be_stale(void);
+/* Notes that a launch may write to all that the kernel can reach. */
+void kernels_note_use(const struct kernel *kernel, cl_command_queue queue);

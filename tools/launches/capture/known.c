@@ -3,13 +3,13 @@
 #include "heap.h"
 #include "map.h"
 #include "os_lock.h"
+#include "svm_index.h"
 
 #include <string.h>
 
-struct known known_any_svm;
 static struct os_lock lock;
 static struct map by_handle;
-static struct known *firsts[KNOWN_KINDS];
+static struct svm_index svm;
 
 void known_lock(void)
 {
@@ -21,83 +21,101 @@ void known_unlock(void)
     os_lock_drop(&lock);
 }
 
-struct known *known_find(const void *handle)
+struct known *known_find(const void *handle, enum known_kind kind)
 {
-    return map_get(&by_handle, handle);
+    struct known *object = map_get(&by_handle, handle);
+
+    if (!object || object->kind != kind)
+        return NULL;
+    return object;
 }
 
-struct known *known_first(enum known_kind kind)
+struct known *known_memory(const void *handle)
 {
-    return firsts[kind];
+    struct known *object = map_get(&by_handle, handle);
+
+    if (!object || (object->kind != KNOWN_BUFFER && object->kind != KNOWN_IMAGE))
+        return NULL;
+    return object;
 }
 
-const struct known *known_svm_at(uintptr_t address)
+struct known *known_svm_at(const void *address)
 {
-    const struct known *object = firsts[KNOWN_SVM];
+    return svm_index_find(&svm, (uintptr_t)address);
+}
 
-    while (object && address - (uintptr_t)object->handle >= object->size)
-        object = object->next;
+struct known *known_root(struct known *object)
+{
+    while (object->parent)
+        object = object->parent;
     return object;
 }
 
 bool known_has_svm_pointer(const void *data, size_t size)
 {
-    uintptr_t lowest = UINTPTR_MAX, end = 0, word;
+    bool is_found = false;
+    uintptr_t word;
 
-    for (const struct known *object = firsts[KNOWN_SVM]; object; object = object->next) {
-        uintptr_t start = (uintptr_t)object->handle;
-
-        lowest = start < lowest ? start : lowest;
-        end = start + object->size > end ? start + object->size : end;
-    }
-    for (size_t at = 0; end && at + sizeof word <= size; at += sizeof word) {
+    known_lock();
+    for (size_t at = 0; svm.count && !is_found && at + sizeof word <= size; at += sizeof word) {
         memcpy(&word, (const char *)data + at, sizeof word);
-        if (word >= lowest && word < end && known_svm_at(word))
-            return true;
+        is_found = word >= svm.lowest && word < svm.end && svm_index_find(&svm, word);
     }
-    return false;
+    known_unlock();
+    return is_found;
 }
 
-static void drop(struct known *object)
+static void free_parts(struct known *object)
+{
+    if (object->detail)
+        object->free_detail(object->detail);
+    unset_clear(&object->uses.unset);
+    free(object->uses.queues);
+}
+
+void known_drop(struct known *object)
 {
     while (object && --object->references == 0) {
         struct known *parent = object->parent;
 
-        if (known_find(object->handle) == object)
+        if (map_get(&by_handle, object->handle) == object)
             map_remove(&by_handle, object->handle);
-        *(object->previous ? &object->previous->next : &firsts[object->kind]) = object->next;
-        if (object->next)
-            object->next->previous = object->previous;
-        if (object->detail)
-            object->free_detail(object->detail);
+        free_parts(object);
         free(object);
         object = parent;
     }
 }
 
-/* An object that cannot be recorded stays unknown, and a launch that uses it is not captured. */
+static bool enter(struct known *object, const void *parent)
+{
+    if (object->kind == KNOWN_SVM)
+        return svm_index_add(&svm, (uintptr_t)object->handle, object->size, object);
+    map_remove(&by_handle, object->handle);
+    if (parent) {
+        object->parent = known_memory(parent);
+        if (!object->parent)
+            return false;
+        object->parent->references++;
+    }
+    return map_put(&by_handle, object->handle, object);
+}
+
 void known_add(struct known object, const void *parent)
 {
-    struct known *kept = object.handle ? heap_get(sizeof *kept) : NULL;
+    struct known *kept = NULL;
 
-    if (!kept) {
-        if (object.detail)
-            object.free_detail(object.detail);
-        return;
-    }
+    if (object.handle)
+        kept = heap_get(sizeof *kept);
     known_lock();
-    *kept = object;
-    kept->references = 1;
-    kept->parent = parent ? known_find(parent) : NULL;
-    if (kept->parent)
-        kept->parent->references++;
-    kept->next = firsts[kept->kind];
-    if (kept->next)
-        kept->next->previous = kept;
-    firsts[kept->kind] = kept;
-    map_remove(&by_handle, kept->handle);
-    if ((parent && !kept->parent) || !map_put(&by_handle, kept->handle, kept))
-        drop(kept);
+    if (kept) {
+        *kept = object;
+        kept->held = 1;
+        kept->references = 1;
+        if (!enter(kept, parent))
+            known_drop(kept);
+    } else {
+        free_parts(&object);
+    }
     known_unlock();
 }
 
@@ -105,47 +123,35 @@ void known_retain(const void *handle)
 {
     known_lock();
 
-    struct known *object = known_find(handle);
-    if (object)
+    struct known *object = map_get(&by_handle, handle);
+    if (object) {
+        object->held++;
         object->references++;
+    }
     known_unlock();
 }
 
+/* While only we hold one, the driver may have given its handle to an object that we do not know. */
 void known_release(const void *handle)
 {
     known_lock();
-    drop(known_find(handle));
-    known_unlock();
-}
 
-void known_note_use(struct known *object, cl_command_queue queue)
-{
-    for (struct known *link = object; link; link = link->parent) {
-        ++*(link == object ? &link->uses : &link->child_uses);
-        link->has_many_queues |= link->queue && link->queue != queue;
-        link->queue = queue;
+    struct known *object = map_get(&by_handle, handle);
+    if (object && object->held) {
+        object->held--;
+        known_drop(object);
     }
-}
-
-uint64_t known_uses(const struct known *object)
-{
-    uint64_t count = object->child_uses;
-
-    for (; object; object = object->parent)
-        count += object->uses;
-    return count;
-}
-
-void known_touch(cl_command_queue queue, const void *handle)
-{
-    known_lock();
-    known_note_use(known_find(handle), queue);
     known_unlock();
 }
 
-void known_touch_svm(cl_command_queue queue)
+void known_free_svm(const void *start)
 {
     known_lock();
-    known_note_use(&known_any_svm, queue);
+
+    struct known *object = known_svm_at(start);
+    if (object && object->handle == start) {
+        svm_index_remove(&svm, (uintptr_t)start);
+        known_drop(object);
+    }
     known_unlock();
 }

@@ -11,9 +11,12 @@ if on_windows and host_machine.cpu_family() == 'x86' and not has_msvc_abi
   capture_link_args += '-Wl,--enable-stdcall-fixup'
 endif
 capture_layer = shared_module('clshim-capture',
-  'below.c', 'folder.c', 'globals.c', 'objects.c', 'kernels.c', 'known.c', 'launches.c', 'layer.c',
-  'programs.c', 'recipe.c', 'launch_memory.c', 'readback.c', 'waiting.c', generated_hooks,
-  dependencies: [api_dep, store_dep],
+  'below.c', 'builds.c', 'capture.c', 'chain.c', 'chosen.c', 'conditions.c', 'counts.c',
+  'extensions.c', 'folder.c', 'kernels.c', 'known.c', 'launch_call.c', 'launch_file.c',
+  'launch_memory.c', 'launches.c', 'layer.c', 'macros.c', 'objects.c', 'own_binaries.c',
+  'programs.c', 'readback.c', 'recipe.c', 'sample.c', 'sources.c', 'stand_ins.c', 'svm_index.c',
+  'unfinished.c', 'unset.c', 'uses.c', generated_hooks,
+  dependencies: [api_dep, pending_layer_dep, store_dep],
   gnu_symbol_visibility: 'hidden',
   link_args: capture_link_args,
   name_prefix: on_windows ? '' : 'lib',

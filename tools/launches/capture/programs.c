@@ -1,15 +1,17 @@
 #include "programs.h"
 
 #include "below.h"
-#include "globals.h"
 #include "heap.h"
 #include "known.h"
+#include "own_binaries.h"
+
+#define SHORT "memory ran short"
 
 static void free_program(void *detail)
 {
     struct program *program = detail;
 
-    recipe_free(&program->recipe);
+    builds_release(program->builds);
     free(program->code);
     free(program);
 }
@@ -20,17 +22,26 @@ static void add_program(cl_program handle, struct program detail)
     struct program *kept = heap_get(sizeof *kept);
 
     if (!kept) {
-        recipe_free(&detail.recipe);
+        builds_release(detail.builds);
         free(detail.code);
         return;
     }
     *kept = detail;
-    if (!kept->code && kept->kind != PROGRAM_LINKED)
-        kept->refusal = "memory ran short";
-    known_add(
-        (struct known){
-            .handle = handle, .kind = KNOWN_PROGRAM, .detail = kept, .free_detail = free_program},
-        NULL);
+    if (!kept->code && kept->kind != PROGRAM_MADE)
+        kept->refusal = SHORT;
+
+    struct known object = {
+        .handle = handle, .kind = KNOWN_PROGRAM, .detail = kept, .free_detail = free_program};
+    known_add(object, NULL);
+}
+
+struct program *programs_find(cl_program handle)
+{
+    const struct known *object = known_find(handle, KNOWN_PROGRAM);
+
+    if (!object)
+        return NULL;
+    return object->detail;
 }
 
 /* The program holds a reference during the call that needs this. */
@@ -38,16 +49,16 @@ static struct program *program_of(cl_program handle)
 {
     known_lock();
 
-    const struct known *object = known_find(handle);
-    struct program *program = object && object->kind == KNOWN_PROGRAM ? object->detail : NULL;
+    struct program *program = programs_find(handle);
     known_unlock();
     return program;
 }
 
 static size_t length_of(const char **strings, const size_t *lengths, cl_uint index)
 {
-    return lengths && lengths[index] ? strnlen(strings[index], lengths[index])
-                                     : strlen(strings[index]);
+    if (lengths && lengths[index])
+        return strnlen(strings[index], lengths[index]);
+    return strlen(strings[index]);
 }
 
 static cl_program CL_API_CALL create_with_source(cl_context context, cl_uint count,
@@ -72,11 +83,7 @@ static cl_program CL_API_CALL create_with_source(cl_context context, cl_uint cou
 
 static struct program with_code(enum program_kind kind, const void *code, size_t size)
 {
-    struct program program = {.kind = kind, .code = heap_zeroed(size + 1, 1), .size = size};
-
-    if (program.code)
-        memcpy(program.code, code, size);
-    return program;
+    return (struct program){.kind = kind, .code = text_copy_bytes(code, size), .size = size};
 }
 
 static cl_program CL_API_CALL create_with_il(cl_context context, const void *il, size_t size,
@@ -89,6 +96,22 @@ static cl_program CL_API_CALL create_with_il(cl_context context, const void *il,
     return result;
 }
 
+static struct program with_binaries(cl_uint count, const cl_device_id *devices, const size_t *sizes,
+                                    const unsigned char **binaries)
+{
+    struct build *builds = own_binaries_find(count, devices, sizes, binaries);
+
+    if (builds)
+        return (struct program){.kind = PROGRAM_MADE, .builds = builds};
+
+    struct program program = with_code(PROGRAM_BINARY, binaries[0], sizes[0]);
+    for (cl_uint i = 1; i < count; i++) {
+        if (sizes[i] != sizes[0] || memcmp(binaries[i], binaries[0], sizes[0]) != 0)
+            program.refusal = "its program was made from different binaries for several devices";
+    }
+    return program;
+}
+
 static cl_program CL_API_CALL create_with_binary(cl_context context, cl_uint count,
                                                  const cl_device_id *devices, const size_t *sizes,
                                                  const unsigned char **binaries, cl_int *statuses,
@@ -97,89 +120,157 @@ static cl_program CL_API_CALL create_with_binary(cl_context context, cl_uint cou
     cl_program result = BELOW(clCreateProgramWithBinary)(context, count, devices, sizes, binaries,
                                                          statuses, errcode_ret);
 
-    if (!result)
-        return NULL;
-
-    struct program program = with_code(PROGRAM_BINARY, binaries[0], sizes[0]);
-    for (cl_uint i = 1; i < count; i++) {
-        if (sizes[i] != sizes[0] || memcmp(binaries[i], binaries[0], sizes[0]) != 0)
-            program.refusal = "its program was made from different binaries for several devices";
-    }
-    add_program(result, program);
+    if (result)
+        add_program(result, with_binaries(count, devices, sizes, binaries));
     return result;
 }
 
-static bool allows_globals(const char *options)
+static cl_int CL_API_CALL get_info(cl_program handle, cl_program_info name, size_t room,
+                                   void *value, size_t *size_ret)
 {
-    return options && strstr(options, "-cl-std=CL") && !strstr(options, "-cl-std=CL1");
-}
+    cl_int status = BELOW(clGetProgramInfo)(handle, name, room, value, size_ret);
+    struct build *builds = NULL;
 
-static bool has_kernels(cl_program handle)
-{
+    if (status != CL_SUCCESS || name != CL_PROGRAM_BINARIES || !value)
+        return status;
     known_lock();
 
-    const struct known *kernel = known_first(KNOWN_KERNEL);
-    while (kernel && !(kernel->parent && kernel->parent->handle == handle))
-        kernel = kernel->next;
+    const struct program *program = programs_find(handle);
+    if (program && !program->refusal && program->kind != PROGRAM_BINARY)
+        builds = builds_retain(program->builds);
     known_unlock();
-    return kernel != NULL;
+    if (builds)
+        own_binaries_note(handle, builds, value, room / sizeof(void *));
+    known_lock();
+    builds_release(builds);
+    known_unlock();
+    return status;
 }
 
-/* Before the build, whose callback may already launch a kernel. A program that has kernels cannot
- * be built again. */
-static void note_build(cl_program handle, const char *options, const struct recipe_header *headers,
-                       size_t count)
+/* NULL if memory is short. */
+static struct recipe *recipe_for(const struct program *program, struct sources_build build)
+{
+    const struct os_bytes code = {program->code, program->size};
+
+    if (!build.options)
+        build.options = "";
+    if (program->kind == PROGRAM_SOURCE)
+        return recipe_of_source(program->code, &build);
+    if (program->kind == PROGRAM_IL)
+        return recipe_of_code("il", code, build.options);
+    return recipe_of_code("binary", code, build.options);
+}
+
+/* A build is noted before it starts, since its callback may already make a kernel. Returns the
+ * program if there is something for end_build to settle. */
+static struct program *begin_build(cl_program handle, cl_uint count, const cl_device_id *devices,
+                                   struct sources_build build)
 {
     struct program *program = program_of(handle);
 
-    if (!program || program->refusal || program->kind == PROGRAM_LINKED ||
-        (program->recipe.files && has_kernels(handle)))
-        return;
+    if (!program || !program->code)
+        return NULL;
 
-    const bool is_allowed = allows_globals(options);
-    recipe_free(&program->recipe);
-    program->is_stored = false;
-    program->may_have_globals = is_allowed || program->kind != PROGRAM_SOURCE;
-    if (program->kind == PROGRAM_SOURCE)
-        recipe_add_source(&program->recipe, program->code, options, headers, count);
-    else
-        recipe_add_code(&program->recipe, program->kind == PROGRAM_IL ? "il" : "binary",
-                        (struct os_bytes){program->code, program->size}, options);
-    for (const struct recipe_file *file = program->recipe.files; file; file = file->next) {
-        if (is_allowed && file->kind == STORE_SOURCE && globals_are_declared(file->data))
-            program->recipe.refusal = "its program seems to have global variables";
-    }
+    struct recipe *recipe = recipe_for(program, build);
+    known_lock();
+
+    bool is_noted = builds_push(&program->builds, recipe, count, devices);
+    if (!is_noted)
+        program->refusal = SHORT;
+    known_unlock();
+    if (!is_noted)
+        return NULL;
+    known_retain(handle); /* The callback may release it. */
+    return program;
 }
 
-static cl_int CL_API_CALL build(cl_program program, cl_uint count, const cl_device_id *devices,
+static void end_build(cl_program handle, struct program *program, cl_int status)
+{
+    if (!program)
+        return;
+    known_lock();
+    builds_settle(&program->builds, status == CL_SUCCESS);
+    known_unlock();
+    known_release(handle);
+}
+
+static cl_int CL_API_CALL build(cl_program handle, cl_uint count, const cl_device_id *devices,
                                 const char *options, api_program_notify_fn notify, void *data)
 {
-    note_build(program, options, NULL, 0);
-    return BELOW(clBuildProgram)(program, count, devices, options, notify, data);
+    struct program *program =
+        begin_build(handle, count, devices, (struct sources_build){.options = options});
+    cl_int status = BELOW(clBuildProgram)(handle, count, devices, options, notify, data);
+
+    end_build(handle, program, status);
+    return status;
 }
 
-static cl_int CL_API_CALL compile(cl_program program, cl_uint count, const cl_device_id *devices,
+static void refuse(cl_program handle, const char *reason)
+{
+    known_lock();
+
+    struct program *program = programs_find(handle);
+    if (program)
+        program->refusal = reason;
+    known_unlock();
+}
+
+static cl_int CL_API_CALL compile(cl_program handle, cl_uint count, const cl_device_id *devices,
                                   const char *options, cl_uint header_count,
                                   const cl_program *header_programs, const char **names,
                                   api_program_notify_fn notify, void *data)
 {
-    struct recipe_header *headers = heap_zeroed((size_t)header_count + 1, sizeof *headers);
-    size_t known = 0;
+    struct sources_header *headers = heap_zeroed((size_t)header_count + 1, sizeof *headers);
+    struct sources_build given = {.options = options, .headers = headers};
 
     for (cl_uint i = 0; headers && header_programs && names && i < header_count; i++) {
         const struct program *header = program_of(header_programs[i]);
 
         if (header && header->code && names[i])
-            headers[known++] = (struct recipe_header){names[i], header->code};
+            headers[given.header_count++] = (struct sources_header){names[i], header->code};
     }
-    if (known == header_count)
-        note_build(program, options, headers, known);
+
+    struct program *program = begin_build(handle, count, devices, given);
     free(headers);
-    return BELOW(clCompileProgram)(program, count, devices, options, header_count, header_programs,
-                                   names, notify, data);
+
+    cl_int status = BELOW(clCompileProgram)(handle, count, devices, options, header_count,
+                                            header_programs, names, notify, data);
+    if (status == CL_SUCCESS && given.header_count < header_count)
+        refuse(handle, "a header of its program was not seen to be made");
+    end_build(handle, program, status);
+    return status;
+}
+
+/* With the lock held. A binary of an object or a library needs no compiling. */
+static struct recipe *recipe_of_input(cl_program handle, cl_device_id device)
+{
+    const struct program *input = programs_find(handle);
+
+    if (!input || input->refusal)
+        return NULL;
+    if (input->kind == PROGRAM_BINARY && !input->builds)
+        return recipe_for(input, (struct sources_build){0});
+    return recipe_retain(builds_recipe(input->builds, device));
 }
 
 /* A library's units become those of whatever is linked with it. */
+static void add_link(struct program *linked, cl_device_id device, const char *options,
+                     cl_uint input_count, const cl_program *inputs)
+{
+    struct recipe *recipe = recipe_of_link(options);
+
+    known_lock();
+    for (cl_uint i = 0; recipe && i < input_count; i++) {
+        struct recipe *part = recipe_of_input(inputs[i], device);
+
+        recipe_add_part(recipe, part);
+        recipe_release(part);
+    }
+    if (!builds_push(&linked->builds, recipe, device != NULL, &device))
+        linked->refusal = SHORT;
+    known_unlock();
+}
+
 static cl_program CL_API_CALL link_program(cl_context context, cl_uint count,
                                            const cl_device_id *devices, const char *options,
                                            cl_uint input_count, const cl_program *inputs,
@@ -188,35 +279,27 @@ static cl_program CL_API_CALL link_program(cl_context context, cl_uint count,
 {
     cl_program result = BELOW(clLinkProgram)(context, count, devices, options, input_count, inputs,
                                              notify, data, errcode_ret);
-    struct program linked = {.kind = PROGRAM_LINKED};
+    struct program linked = {.kind = PROGRAM_MADE};
 
     if (!result)
         return NULL;
-    linked.recipe.link_options = text_copy(options ? options : "");
-    for (cl_uint i = 0; i < input_count; i++) {
-        struct program *input = program_of(inputs[i]);
-
-        /* A binary of an object or a library needs no compiling. */
-        if (input && input->kind == PROGRAM_BINARY && !input->recipe.files)
-            note_build(inputs[i], NULL, NULL, 0);
-        if (!input || input->refusal || !linked.recipe.link_options) {
-            linked.refusal = "a part of its program cannot be captured";
-            break;
-        }
-        recipe_add_recipe(&linked.recipe, &input->recipe);
-        linked.may_have_globals |= input->may_have_globals;
-    }
+    if (!options)
+        options = "";
+    if (!devices)
+        add_link(&linked, NULL, options, input_count, inputs);
+    for (cl_uint i = 0; devices && i < count; i++)
+        add_link(&linked, devices[i], options, input_count, inputs);
     add_program(result, linked);
     return result;
 }
 
 static cl_int CL_API_CALL specialise(cl_program handle, cl_uint id, size_t size, const void *value)
 {
-    struct program *program = program_of(handle);
+    cl_int status = BELOW(clSetProgramSpecializationConstant)(handle, id, size, value);
 
-    if (program)
-        program->refusal = "its program has specialization constants";
-    return BELOW(clSetProgramSpecializationConstant)(handle, id, size, value);
+    if (status == CL_SUCCESS)
+        refuse(handle, "its program has specialization constants");
+    return status;
 }
 
 void programs_add_hooks(void)
@@ -224,6 +307,7 @@ void programs_add_hooks(void)
     HOOK(clCreateProgramWithSource, create_with_source);
     HOOK(clCreateProgramWithIL, create_with_il);
     HOOK(clCreateProgramWithBinary, create_with_binary);
+    HOOK(clGetProgramInfo, get_info);
     HOOK(clBuildProgram, build);
     HOOK(clCompileProgram, compile);
     HOOK(clLinkProgram, link_program);

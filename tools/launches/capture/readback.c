@@ -1,149 +1,206 @@
 #include "readback.h"
 
 #include "below.h"
-#include "folder.h"
 #include "heap.h"
 
+#include <stdatomic.h>
+
+#define UNREADABLE (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_WRITE_ONLY)
+
 enum {
-    SMALLEST_MAPPED = 512 * 1024
+    SMALLEST_MAPPED = 512 * 1024,
+    ALIGNMENT = 64,
 };
+
+struct reading {
+    void *contents;
+    bool is_mapped;
+    cl_mem copy; /* of memory that the host may not read */
+};
+
+struct block {
+    size_t size;
+    char data[];
+};
+
+/* Kept from one launch to the next, since fresh pages cost more than reading into them. */
+static _Atomic(struct block *) spare;
 
 static const size_t corner[3];
 
-/* For memory that the host may not read. */
-static cl_int read_through_copy(cl_command_queue queue, const struct piece *piece, void *data)
+static struct block *take_block(uint64_t size)
 {
-    cl_mem memory = (cl_mem)piece->handle;
+    struct block *block = atomic_exchange(&spare, NULL);
+
+    if (block && block->size >= size)
+        return block;
+    free(block);
+    if (size > SIZE_MAX / 2)
+        return NULL;
+    block = heap_get(sizeof *block + (size_t)size);
+    if (block)
+        block->size = (size_t)size;
+    return block;
+}
+
+static void give_block(struct readback *readback)
+{
+    if (readback->block)
+        free(atomic_exchange(&spare, readback->block));
+    readback->block = NULL;
+}
+
+static bool read_buffer(struct chain *chain, cl_mem buffer, size_t offset, size_t size, void *data)
+{
+    return chain_link(chain, BELOW(clEnqueueReadBuffer)(chain->queue, buffer, CL_FALSE, offset,
+                                                        size, data, chain->wait_count,
+                                                        chain->wait_list, chain_slot(chain)));
+}
+
+static bool read_through_copy(struct chain *chain, const struct piece *piece,
+                              struct reading *reading)
+{
+    cl_mem memory = (cl_mem)piece->whole->handle;
     cl_context context = NULL;
-    cl_event copied;
     cl_int status;
 
     BELOW(clGetMemObjectInfo)(memory, CL_MEM_CONTEXT, sizeof(void *), &context, NULL);
-
-    cl_mem copy = BELOW(clCreateBuffer)(context, CL_MEM_READ_WRITE, piece->size, NULL, &status);
-    if (!copy)
-        return status;
-    if (piece->kind == KNOWN_IMAGE)
-        status = BELOW(clEnqueueCopyImageToBuffer)(queue, memory, copy, corner, piece->region, 0, 0,
-                                                   NULL, &copied);
+    reading->copy = BELOW(clCreateBuffer)(context, CL_MEM_READ_WRITE, piece->size, NULL, &status);
+    if (!reading->copy)
+        return false;
+    if (piece->whole->kind == KNOWN_IMAGE)
+        status = BELOW(clEnqueueCopyImageToBuffer)(chain->queue, memory, reading->copy, corner,
+                                                   piece->whole->image.region, 0, chain->wait_count,
+                                                   chain->wait_list, chain_slot(chain));
     else
-        status = BELOW(clEnqueueCopyBuffer)(queue, memory, copy, piece->offset, 0, piece->size, 0,
-                                            NULL, &copied);
-    if (status == CL_SUCCESS) {
-        status = BELOW(clEnqueueReadBuffer)(queue, copy, CL_TRUE, 0, piece->size, data, 1, &copied,
-                                            NULL);
-        BELOW(clReleaseEvent)(copied);
-    }
-    BELOW(clReleaseMemObject)(copy);
-    return status;
+        status = BELOW(clEnqueueCopyBuffer)(chain->queue, memory, reading->copy, piece->offset, 0,
+                                            piece->size, chain->wait_count, chain->wait_list,
+                                            chain_slot(chain));
+    return chain_link(chain, status) &&
+           read_buffer(chain, reading->copy, 0, piece->size, reading->contents);
 }
 
-static cl_int read_piece(cl_command_queue queue, const struct piece *piece, void *data)
+static bool read_piece(struct chain *chain, const struct piece *piece, struct reading *reading)
 {
-    cl_mem memory = (cl_mem)piece->handle;
+    const struct known *whole = piece->whole;
+    void *data = reading->contents;
 
-    if (piece->kind == KNOWN_SVM)
-        return BELOW(clEnqueueSVMMemcpy)(queue, CL_TRUE, data, piece->handle, piece->size, 0, NULL,
-                                         NULL);
-    if (piece->flags & (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_WRITE_ONLY))
-        return read_through_copy(queue, piece, data);
+    if (whole->kind == KNOWN_SVM)
+        return chain_link(chain, BELOW(clEnqueueSVMMemcpy)(
+                                     chain->queue, CL_FALSE, data, whole->handle, piece->size,
+                                     chain->wait_count, chain->wait_list, chain_slot(chain)));
+    if (piece->flags & UNREADABLE)
+        return read_through_copy(chain, piece, reading);
+    if (whole->kind == KNOWN_BUFFER)
+        return read_buffer(chain, (cl_mem)whole->handle, piece->offset, piece->size, data);
 
     /* rusticl reads only a part of an image that lies in a buffer. */
-    if (piece->image_type == CL_MEM_OBJECT_IMAGE1D_BUFFER)
-        BELOW(clGetImageInfo)(memory, CL_IMAGE_BUFFER, sizeof(void *), &memory, NULL);
-    if (piece->kind == KNOWN_IMAGE && memory == piece->handle)
-        return BELOW(clEnqueueReadImage)(queue, memory, CL_TRUE, corner, piece->region, 0, 0, data,
-                                         0, NULL, NULL);
-    return BELOW(clEnqueueReadBuffer)(queue, memory, CL_TRUE, piece->offset, piece->size, data, 0,
-                                      NULL, NULL);
-}
-
-/* A replay has its memory at other addresses. */
-static bool holds_pointers(const char *data, size_t size)
-{
-    known_lock();
-
-    bool is_found = known_has_svm_pointer(data, size);
-    known_unlock();
-    return is_found;
-}
-
-static const char *store_piece(struct piece *piece, const char *data, bool is_after)
-{
-    struct store_name *name = is_after ? &piece->after : &piece->before;
-
-    if (holds_pointers(data, piece->size))
-        return "its memory holds pointers into SVM";
-    *name = store_name_of(STORE_DATA, data, piece->size);
-    if (is_after && strcmp(name->text, piece->before.text) == 0)
-        return NULL;
-    return folder_put(STORE_DATA, name, (struct os_bytes){data, piece->size})
-               ? NULL
-               : folder_stop_reason();
-}
-
-static const char *take_copy(cl_command_queue queue, struct piece *piece, bool is_after)
-{
-    /* Kept from one launch to the next, since fresh pages cost more than reading into them. */
-    static char *data;
-    static size_t room;
-
-    if (piece->size > room) {
-        free(data);
-        data = heap_get(piece->size);
-        room = data ? piece->size : 0;
-    }
-    if (!data)
-        return "memory ran short";
-    if (read_piece(queue, piece, data) != CL_SUCCESS)
-        return "the driver would not give the contents of an argument";
-    return store_piece(piece, data, is_after);
+    if (whole->image.type == CL_MEM_OBJECT_IMAGE1D_BUFFER && whole->parent)
+        return read_buffer(chain, (cl_mem)whole->parent->handle, 0, piece->size, data);
+    return chain_link(chain, BELOW(clEnqueueReadImage)(chain->queue, (cl_mem)whole->handle,
+                                                       CL_FALSE, corner, whole->image.region, 0, 0,
+                                                       data, chain->wait_count, chain->wait_list,
+                                                       chain_slot(chain)));
 }
 
 /* A CPU's large buffers need no copy. One on the program's own pointer is not mapped, since that
  * may write to the program's memory. */
-static void *map_piece(cl_command_queue queue, const struct piece *piece)
+static bool suits_mapping(cl_command_queue queue, const struct piece *piece)
 {
-    const cl_mem_flags barred =
-        CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_WRITE_ONLY | CL_MEM_USE_HOST_PTR;
     cl_device_id device = NULL;
     cl_device_type type = 0;
 
-    if (piece->kind != KNOWN_BUFFER || piece->flags & barred || piece->size < SMALLEST_MAPPED)
-        return NULL;
+    if (piece->whole->kind != KNOWN_BUFFER || piece->flags & UNREADABLE || piece->host ||
+        piece->size < SMALLEST_MAPPED)
+        return false;
     BELOW(clGetCommandQueueInfo)(queue, CL_QUEUE_DEVICE, sizeof(void *), &device, NULL);
     BELOW(clGetDeviceInfo)(device, CL_DEVICE_TYPE, sizeof type, &type, NULL);
-    if (!(type & CL_DEVICE_TYPE_CPU))
-        return NULL;
-    return BELOW(clEnqueueMapBuffer)(queue, (cl_mem)piece->handle, CL_TRUE, CL_MAP_READ,
-                                     piece->offset, piece->size, 0, NULL, NULL, NULL);
+    return (type & CL_DEVICE_TYPE_CPU) != 0;
 }
 
-static const char *take_piece(cl_command_queue queue, struct piece *piece, bool is_after)
+static bool map_piece(struct chain *chain, const struct piece *piece, struct reading *reading)
 {
-    void *mapped = map_piece(queue, piece);
-    cl_event unmapped;
+    cl_int status = CL_MAP_FAILURE;
+    void *mapped = BELOW(clEnqueueMapBuffer)(
+        chain->queue, (cl_mem)piece->whole->handle, CL_FALSE, CL_MAP_READ, piece->offset,
+        piece->size, chain->wait_count, chain->wait_list, chain_slot(chain), &status);
 
-    if (!mapped)
-        return take_copy(queue, piece, is_after);
-
-    const char *reason = store_piece(piece, mapped, is_after);
-    if (BELOW(clEnqueueUnmapMemObject)(queue, (cl_mem)piece->handle, mapped, 0, NULL, &unmapped) ==
-        CL_SUCCESS) {
-        BELOW(clWaitForEvents)(1, &unmapped);
-        BELOW(clReleaseEvent)(unmapped);
-    }
-    return reason;
+    if (!chain_link(chain, status))
+        return false;
+    reading->contents = mapped;
+    reading->is_mapped = true;
+    return true;
 }
 
-const char *snapshot_take(struct scene *scene, bool is_after)
+static size_t rounded_up(size_t size)
+{
+    return (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+}
+
+const char *readback_enqueue(struct readback *readback, struct chain *chain,
+                             const struct launch_memory *memory, bool may_map)
+{
+    if (!memory->piece_count)
+        return NULL;
+    readback->readings = heap_zeroed(memory->piece_count, sizeof *readback->readings);
+    readback->block = take_block(memory->size + (uint64_t)memory->piece_count * ALIGNMENT);
+    if (!readback->readings || !readback->block)
+        return "memory ran short";
+    readback->count = memory->piece_count;
+
+    char *next = readback->block->data;
+    for (size_t i = 0; i < readback->count; i++) {
+        const struct piece *piece = &memory->pieces[i];
+        struct reading *reading = &readback->readings[i];
+
+        if (may_map && suits_mapping(chain->queue, piece) && map_piece(chain, piece, reading))
+            continue;
+        reading->contents = next;
+        next += rounded_up(piece->size);
+        if (!read_piece(chain, piece, reading))
+            return "the driver would not give the contents of an argument";
+    }
+    readback->done = chain->last;
+    return NULL;
+}
+
+const char *readback_store(struct readback *readback, struct launch_memory *memory,
+                           enum launch_side side)
 {
     const char *reason = NULL;
 
-    for (size_t i = 0; i < scene->piece_count && !reason; i++) {
-        if (!folder_may_hold(scene->pieces[i].size))
-            return folder_stop_reason();
-        reason = take_piece(scene->queue, &scene->pieces[i], is_after);
-    }
+    for (size_t i = 0; i < readback->count && !reason; i++)
+        reason = launch_memory_store(&memory->pieces[i], side, readback->readings[i].contents);
+    give_block(readback);
     return reason;
+}
+
+bool readback_unmap(struct readback *readback, struct chain *chain,
+                    const struct launch_memory *memory)
+{
+    bool was_any_mapped = false;
+
+    for (size_t i = 0; i < readback->count; i++) {
+        struct reading *reading = &readback->readings[i];
+        cl_mem buffer = (cl_mem)memory->pieces[i].whole->handle;
+
+        if (!reading->is_mapped)
+            continue;
+        chain_link(chain, BELOW(clEnqueueUnmapMemObject)(chain->queue, buffer, reading->contents,
+                                                         chain->wait_count, chain->wait_list,
+                                                         chain_slot(chain)));
+        reading->is_mapped = false;
+        was_any_mapped = true;
+    }
+    return was_any_mapped;
+}
+
+void readback_free(struct readback *readback)
+{
+    for (size_t i = 0; i < readback->count; i++) {
+        if (readback->readings[i].copy)
+            BELOW(clReleaseMemObject)(readback->readings[i].copy);
+    }
+    free(readback->readings);
+    give_block(readback);
 }

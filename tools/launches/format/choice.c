@@ -8,26 +8,40 @@ enum {
     SAMPLE_STEP = 4,
 };
 
-bool choice_has_name(const char *globs, const char *name)
+struct fit {
+    bool names_any, is_named, is_left_out;
+};
+
+static struct fit fit_of(const char *globs, const char *name)
 {
     char *copy = text_copy(globs);
     char *rest = copy;
-    bool names_any = false;
-    bool is_named = false;
-    bool is_left_out = false;
+    struct fit fit = {0};
 
     if (!copy)
-        return false;
+        return (struct fit){.names_any = true};
     for (const char *glob; (glob = text_next_item(&rest));) {
         if (*glob == '-') {
-            is_left_out |= text_matches(glob + 1, name);
+            fit.is_left_out |= text_matches(glob + 1, name);
         } else {
-            names_any = true;
-            is_named |= text_matches(glob, name);
+            fit.names_any = true;
+            fit.is_named |= text_matches(glob, name);
         }
     }
     free(copy);
-    return (is_named || !names_any) && !is_left_out;
+    return fit;
+}
+
+bool choice_has_name(const char *globs, const char *name)
+{
+    struct fit fit = fit_of(globs, name);
+
+    return (fit.is_named || !fit.names_any) && !fit.is_left_out;
+}
+
+bool choice_leaves_out(const char *globs, const char *name)
+{
+    return fit_of(globs, name).is_left_out;
 }
 
 /* 0 if there is none, or it is too long. */

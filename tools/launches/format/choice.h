@@ -18,6 +18,9 @@ enum {
  * list of nothing else takes all the rest. */
 bool choice_has_name(const char *globs, const char *name);
 
+/* Whether one that starts with a minus fits the name. */
+bool choice_leaves_out(const char *globs, const char *name);
+
 /* A comma list of ranges, such as "3,10-20,100-". Numbers start at 1. */
 bool choice_is_ranges(const char *ranges);
 bool choice_has_number(const char *ranges, uint64_t number);
