@@ -43,7 +43,7 @@ trace_sources = files(
 
   'checks/build_log.c', 'checks/callbacks.c', 'checks/checks.c', 'checks/commands.c',
   'checks/device_times.c', 'checks/handles.c', 'checks/hints.c', 'checks/late_devices.c',
-  'checks/pending.c', 'checks/profile.c', 'checks/queues.c', 'checks/svm.c', 'checks/sync.c',
+  'checks/timed_commands.c', 'checks/profile.c', 'checks/queues.c', 'checks/svm.c', 'checks/sync.c',
 
   'call.c', 'queries.c', 'trace.c',
 )

@@ -4,7 +4,7 @@
 #include "events/loans.h"
 #include "events/setup.h"
 #include "heap.h"
-#include "pending.h"
+#include "timed_commands.h"
 
 /* The arguments of clSetEventCallback. */
 enum {

@@ -6,7 +6,7 @@
 #include "events/loans.h"
 #include "events/setup.h"
 #include "formats/formats.h"
-#include "pending.h"
+#include "timed_commands.h"
 #include "profile.h"
 #include "slots.h"
 #include "totals/sheets.h"

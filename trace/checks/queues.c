@@ -4,7 +4,7 @@
 #include "events/devices.h"
 #include "events/loans.h"
 #include "events/setup.h"
-#include "pending.h"
+#include "timed_commands.h"
 #include "slots.h"
 
 /* Each function that makes a queue takes a context, a device, and then its properties. */

@@ -1,4 +1,4 @@
-#include "pending.h"
+#include "timed_commands.h"
 
 #include "formats/formats.h"
 #include "os_lock.h"
