@@ -10,7 +10,7 @@
  * and it may have the driver's only thread. */
 #define PROMPT_NS (50 * MILLISECOND_NS)
 
-#define SLOW_NS (3000 * MILLISECOND_NS)
+#define SLOW_NS (5000 * MILLISECOND_NS)
 
 void pending_start(const struct api_table *below)
 {

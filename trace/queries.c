@@ -3,12 +3,16 @@
 #include "address.h"
 #include "call.h"
 #include "checks/checks.h"
+#include "checks/profile.h"
+#include "checks/timed_commands.h"
 #include "events/filter.h"
+#include "events/setup.h"
 #include "events/targets.h"
 #include "events/track.h"
 #include "extension_wrappers.h"
 #include "formats/formats.h"
 #include "os_process.h"
+#include "pending.h"
 
 /* In trace_functions, or else TRACE_FUNCTION_COUNT. */
 static size_t index_of(const char *name)
@@ -80,9 +84,32 @@ static void *end(struct trace_call *call, const char *name, struct address addre
         return function;
     if (may_make_objects(name))
         objects_doubt();
+    if (strstr(name, "Enqueue"))
+        pending_doubt();
     if (is_wanted)
         note_untraced(&call->event, name);
     return function;
+}
+
+/* clGetProfileCLSHIM, which docs/tracing.md describes. */
+static cl_int CL_API_CALL get_profile(size_t room, char *out, size_t *size_ret)
+{
+    struct trace_thread *thread = thread_enter();
+
+    if (!thread)
+        return CL_OUT_OF_HOST_MEMORY;
+    thread_now_ns(thread);
+    timed_collect_all(thread);
+
+    size_t size = profile_as_json(out, room);
+    thread_leave(thread);
+    if (size_ret)
+        *size_ret = size;
+    if (!size)
+        return CL_OUT_OF_RESOURCES;
+    if (out && room < size)
+        return CL_INVALID_VALUE;
+    return CL_SUCCESS;
 }
 
 void *CL_API_CALL trace_clGetExtensionFunctionAddress(const char *name)
@@ -97,6 +124,8 @@ void *CL_API_CALL trace_clGetExtensionFunctionAddress(const char *name)
         call_end(&call, (uintptr_t)own);
         return own;
     }
+    if (trace_setup.profiles && strcmp(name, "clGetProfileCLSHIM") == 0)
+        return (void *)get_profile;
     begin(&call, slot, args, address_first_by_suffix(name));
     return end(&call, name, address_by_suffix(name));
 }

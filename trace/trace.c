@@ -8,6 +8,7 @@
 #include "formats/formats.h"
 #include "os_process.h"
 #include "os_run.h"
+#include "pending.h"
 #include "report.h"
 #include "roster.h"
 #include "totals/words.h"
@@ -82,8 +83,14 @@ const struct api_table *trace_start(const struct settings *settings, struct trac
         .origin_ns = os_clock_ns(),
         .profiles = settings->of[SETTING_PROFILE].number,
         .syncs = settings->of[SETTING_SYNC].number,
+        .writes_file = settings->of[SETTING_TRACE].number == SETTING_OUTPUT_FILE,
+        .is_filtered = settings->of[SETTING_TRACE_FILTER].text != NULL,
         .weighs_objects = formats_chosen.shows_leaks,
     };
+    selection_parse(&trace_setup.sync_except, settings->of[SETTING_SYNC_EXCEPT].text);
+    if (settings->of[SETTING_PROFILE_FOLDER].text)
+        trace_setup.profile_folder = text_copy(settings->of[SETTING_PROFILE_FOLDER].text);
+    pending_start(below.table);
     note_run();
     filter_start(shows_calls ? settings->of[SETTING_TRACE_FILTER].text : "-*");
     tags_start(formats_chosen.style.is_json);

@@ -4,20 +4,21 @@
 #include "formats/formats.h"
 #include "os_process.h"
 
-extern const struct trace_check handles_check, hints_check, late_devices_check, callbacks_check,
+extern const struct trace_check handles_check, hints_check, late_devices_check, unfinished_check,
     sync_check, queues_check, device_times_check, svm_check;
 
+/* The model of unfinished commands takes a pin from the device times, and serves CLSHIM_SYNC. */
 static const struct trace_check *const all[] = {
-    &handles_check, &hints_check,  &late_devices_check, &callbacks_check,
-    &sync_check,    &queues_check, &device_times_check, &svm_check,
+    &handles_check,      &hints_check,      &late_devices_check, &queues_check,
+    &device_times_check, &unfinished_check, &sync_check,         &svm_check,
 };
 
-_Static_assert(COUNT_OF(all) <= 8, "each needs a bit of checks_following");
+_Static_assert(COUNT_OF(all) <= 16, "each needs a bit of checks_following");
 
 static const struct trace_check *wanted[COUNT_OF(all)];
 static size_t count;
 
-uint8_t checks_following[TRACE_FUNCTION_COUNT];
+uint16_t checks_following[TRACE_FUNCTION_COUNT];
 
 void checks_start(void)
 {
@@ -25,7 +26,7 @@ void checks_start(void)
         if (!all[i]->is_wanted(&formats_chosen))
             continue;
         for (size_t index = 0; all[i]->follows && index < TRACE_FUNCTION_COUNT; index++)
-            checks_following[index] |= (uint8_t)(all[i]->follows(index) << count);
+            checks_following[index] |= (uint16_t)(all[i]->follows(index) << count);
         wanted[count++] = all[i];
     }
 }

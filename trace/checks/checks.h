@@ -5,7 +5,7 @@
 
 /* For each function, a bit for each check that follows it. If there is none, checks_before,
  * checks_returned and checks_after may be left out. */
-extern uint8_t checks_following[TRACE_FUNCTION_COUNT] COMPILER_HIDDEN;
+extern uint16_t checks_following[TRACE_FUNCTION_COUNT] COMPILER_HIDDEN;
 
 /* Call it once the format and the filter are chosen. */
 void checks_start(void);

@@ -6,68 +6,45 @@
 #include "events/loans.h"
 #include "events/setup.h"
 #include "formats/formats.h"
-#include "timed_commands.h"
 #include "profile.h"
 #include "slots.h"
+#include "timed_commands.h"
 #include "totals/sheets.h"
+#include "unfinished.h"
 
-/* Asking after a command can cost as much as enqueueing it. */
+/* The arguments of clGetEventInfo, and the function of clSetEventCallback. */
 enum {
-    POLL_EVERY = 1024,
-    POLL_EVERY_NS = 20 * 1000 * 1000,
+    NAME = 1,
+    VALUE = 3,
+    EVENT_CALLBACK = 2,
 };
 
-static void on_times(struct trace_thread *thread, const struct device_span *span)
-{
-    if (formats_chosen.span)
-        formats_chosen.span(thread, span);
-    if (trace_setup.profiles && commands_do_work(span->function))
-        profile_add_command(span);
-}
-
-/* Inside a callback, the driver may hold an event's lock. */
-static void collect(const struct trace_event *call, struct timed_queue *queue)
-{
-    if (!thread_is_nested(call->thread))
-        pending_collect(call->thread, queue, on_times);
-}
-
-static void poll_now_and_then(const struct trace_event *call, struct timed_queue *queue)
-{
-    uint64_t now_ns = call->thread->writer.now_ns;
-
-    if (++queue->unpolled < POLL_EVERY && now_ns - queue->polled_ns < POLL_EVERY_NS)
-        return;
-    queue->unpolled = 0;
-    queue->polled_ns = now_ns;
-    collect(call, queue);
-}
-
-/* A command buffer is enqueued with no queue as its first argument. */
+/* NULL unless the queue keeps times. A command buffer has no queue as its first argument. */
 static const struct object_name *queue_of(const struct trace_event *call, cl_event event)
 {
     cl_command_queue queue = event_pointer(call, 0);
 
     if (call->params[0].value != TRACE_VALUE_OBJECT) {
+        api_clGetEventInfo ask = PLATFORM_CALL(call->platform, clGetEventInfo);
+
         queue = NULL;
         if (event)
-            PLATFORM_CALL(call->platform, clGetEventInfo)
-        (event, CL_EVENT_COMMAND_QUEUE, sizeof(void *), &queue, NULL);
+            ask(event, CL_EVENT_COMMAND_QUEUE, sizeof(void *), &queue, NULL);
     }
 
     const struct object_name *name = event_find(call, queue);
-    return name && name->type == TRACE_TYPE_queue && name->object->timing ? name : NULL;
+    if (!name || name->type != TRACE_TYPE_queue || !name->object->timing)
+        return NULL;
+    return name;
 }
 
-static void note_untimed(const struct trace_event *call)
+static void advise_profile(const struct trace_event *call)
 {
     static atomic_bool has_advised;
 
-    if (!commands_do_work(call->index))
+    if (trace_setup.profiles || !commands_do_work(call->index))
         return;
-    if (trace_setup.profiles)
-        profile_add_untimed();
-    else if (!has_advised && !atomic_exchange(&has_advised, true))
+    if (!has_advised && !atomic_exchange(&has_advised, true))
         formats_note(call, "advice", "%s", sheets_advice);
 }
 
@@ -75,7 +52,7 @@ static void follow_event(struct trace_event *call, struct timed_queue *queue, cl
                          const struct device_span *span)
 {
     if (event == call->loans.event) {
-        if (pending_add(queue, call->platform, event, NULL, span))
+        if (timed_add(call, queue, event, NULL, span))
             call->loans.event = NULL;
         return;
     }
@@ -83,7 +60,10 @@ static void follow_event(struct trace_event *call, struct timed_queue *queue, cl
         return;
 
     const struct object_name *name = event_find(call, event);
-    if (!pending_add(queue, call->platform, event, name ? name->object : NULL, span))
+    struct trace_object *object = NULL;
+    if (name)
+        object = name->object;
+    if (!timed_add(call, queue, event, object, span))
         PLATFORM_CALL(call->platform, clReleaseEvent)(event);
 }
 
@@ -91,10 +71,14 @@ static void note_command(struct trace_event *call)
 {
     cl_event event = loans_event(call);
     const struct object_name *name = queue_of(call, event);
-    struct timed_queue *queue = name ? name->object->timing : NULL;
+    struct timed_queue *queue = NULL;
 
+    if (trace_setup.profiles && commands_do_work(call->index))
+        profile_expect_command();
+    if (name)
+        queue = name->object->timing;
     if (!event || !queue) {
-        note_untimed(call);
+        advise_profile(call);
         return;
     }
 
@@ -105,16 +89,12 @@ static void note_command(struct trace_event *call)
         .function = call->index,
         .seq = call->seq,
         .enqueued_ns = call->start_ns,
+        .returned_ns = thread_now_ns(call->thread),
         .tid = call->thread->tid,
     };
     span.name = commands_name(call);
     commands_measure(call, &span);
-    if (formats_chosen.queue && !queue->is_announced &&
-        !atomic_exchange(&queue->is_announced, true))
-        formats_chosen.queue(call, span.queue);
     follow_event(call, queue, event, &span);
-    call->thread->last_queue = queue;
-    poll_now_and_then(call, queue);
 }
 
 static bool is_build(size_t index)
@@ -123,75 +103,116 @@ static bool is_build(size_t index)
            index == API_clLinkProgram;
 }
 
+static bool sets_destructor(size_t index)
+{
+    return index == API_clSetMemObjectDestructorCallback ||
+           index == API_clSetContextDestructorCallback || index == API_clSetProgramReleaseCallback;
+}
+
+/* Whether the call takes or gives back memory that an event of ours may be keeping. */
+static bool concerns_memory(size_t index)
+{
+    const struct trace_function *function = &trace_functions[index];
+
+    if (function->result == TRACE_VALUE_OBJECT && function->result_type == TRACE_TYPE_mem)
+        return true;
+    return index == API_clReleaseMemObject || index == API_clReleaseCommandQueue ||
+           index == API_clReleaseContext;
+}
+
+static void pin_event(struct trace_event *call)
+{
+    const struct object_name *name = event_find(call, event_pointer(call, 0));
+
+    if (name && name->type == TRACE_TYPE_event && call->args[EVENT_CALLBACK])
+        call->loans.pin = timed_pin_event(name->object);
+}
+
 static void before(struct trace_event *call)
 {
-    if (trace_setup.profiles && commands_do_work(call->index))
-        loans_borrow_event(call);
+    if (call->function->event >= 0) {
+        if (trace_setup.profiles && commands_do_work(call->index))
+            loans_borrow_event(call);
+    } else if (call->index == API_clSetEventCallback) {
+        pin_event(call);
+    } else if (sets_destructor(call->index) && call->args[1]) {
+        call->loans.pin = timed_pin_destructor();
+        timed_collect(call->thread, TIMED_THOROUGHLY);
+    } else if (concerns_memory(call->index)) {
+        timed_collect(call->thread, TIMED_GLANCE);
+    }
     if (call->index == API_clReleaseCommandQueue && call->object && queue_of(call, NULL) &&
         objects_has_one_reference(call->object))
         call->loans.retiring = atomic_exchange(&call->object->timing, NULL);
 }
 
+static bool has_answered(const struct trace_event *call, cl_event_info name)
+{
+    return call->index == API_clGetEventInfo && !call->has_failed && call->args[VALUE] &&
+           event_word(call, NAME) == name;
+}
+
 /* Our own reference is none of the program's business. */
 static void returned(struct trace_event *call)
 {
-    if (call->index != API_clGetEventInfo || call->has_failed || !call->args[3] ||
-        event_word(call, 1) != CL_EVENT_REFERENCE_COUNT)
+    if (!has_answered(call, CL_EVENT_REFERENCE_COUNT))
         return;
 
     const struct object_name *name = event_find(call, event_pointer(call, 0));
-    cl_uint *count = event_pointer(call, 3);
+    cl_uint *count = event_pointer(call, VALUE);
     if (name && name->object->timing && *count > 1)
         --*count;
 }
 
-static void after(struct trace_event *call)
+/* Whether the program now knows that some command is over. */
+static bool has_waited(const struct trace_event *call)
 {
-    if (call->loans.retiring)
-        pending_retire_queue(call->loans.retiring);
-    if (is_build(call->index))
-        profile_add_build(call);
-    if (call->has_failed)
-        return;
-    if (call->index == API_clFinish) {
-        const struct object_name *name = queue_of(call, NULL);
+    if (call->index == API_clFinish || call->index == API_clWaitForEvents)
+        return true;
+    if (has_answered(call, CL_EVENT_COMMAND_EXECUTION_STATUS))
+        return *(const cl_int *)event_pointer(call, VALUE) <= CL_COMPLETE;
+    if (call->function->event < 0)
+        return false;
 
-        collect(call, name ? name->object->timing : NULL);
-    } else if (call->index == API_clWaitForEvents) {
-        collect(call, call->thread->last_queue);
-    } else if (call->index == API_clReleaseCommandQueue || call->index == API_clReleaseContext) {
-        collect(call, NULL);
-    } else if (call->function->event >= 0 &&
-               (trace_setup.profiles || (call->is_shown && !trace_filter.wants_only_errors))) {
-        note_command(call);
-    }
+    const struct pending_shape *shape = unfinished_shape(call->index);
+    return shape && shape->blocking && (cl_bool)call->args[shape->blocking];
 }
 
-/* If exit was called from within a driver, that driver is in no state to be asked. */
-static void at_exit(struct trace_thread *thread)
+static void after(struct trace_event *call)
 {
-    if (!thread_is_nested(thread))
-        pending_collect_all(thread, on_times);
+    bool is_timed = trace_setup.profiles || (call->is_shown && !trace_filter.wants_only_errors);
+
+    if (call->loans.retiring) {
+        timed_retire_queue(call->loans.retiring);
+        timed_collect(call->thread, TIMED_AFTER_WAIT);
+    }
+    if (is_build(call->index))
+        profile_add_build(call);
+    if (call->function->event >= 0 && !call->has_failed && is_timed)
+        note_command(call);
+    if (has_waited(call))
+        timed_collect(call->thread, TIMED_AFTER_WAIT);
 }
 
 static void finish(struct trace_thread *thread)
 {
     if (trace_setup.profiles)
-        profile_write(thread, pending_missed());
+        profile_write(thread);
 }
 
 static void after_fork_in_child(void)
 {
-    pending_after_fork_in_child();
+    timed_after_fork_in_child();
     profile_after_fork_in_child();
 }
 
 static bool follows(size_t index)
 {
+    if (is_build(index))
+        return trace_setup.profiles;
     return trace_functions[index].event >= 0 || index == API_clFinish ||
            index == API_clWaitForEvents || index == API_clGetEventInfo ||
-           index == API_clReleaseCommandQueue || index == API_clReleaseContext ||
-           (trace_setup.profiles && is_build(index));
+           index == API_clSetEventCallback || sets_destructor(index) || concerns_memory(index);
 }
 
 static bool is_wanted(const struct trace_format *format)
@@ -205,7 +226,7 @@ const struct trace_check device_times_check = {
     .before = before,
     .returned = returned,
     .after = after,
-    .at_exit = at_exit,
+    .at_exit = timed_collect_all,
     .finish = finish,
     .after_fork_in_child = after_fork_in_child,
 };

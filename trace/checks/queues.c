@@ -4,8 +4,8 @@
 #include "events/devices.h"
 #include "events/loans.h"
 #include "events/setup.h"
-#include "timed_commands.h"
 #include "slots.h"
+#include "timed_commands.h"
 
 /* Each function that makes a queue takes a context, a device, and then its properties. */
 enum {
@@ -82,7 +82,7 @@ static void note_queue(const struct trace_event *call, cl_command_queue handle)
 
     ask(handle, CL_QUEUE_PROPERTIES, sizeof bits, &bits, NULL);
 
-    const char *device = devices_name(call->platform, event_pointer(call, DEVICE));
+    const char *device = devices_label(call->platform, event_pointer(call, DEVICE));
     const struct object_name *name = event_find(call, handle);
     if (!name || name->object->timing)
         return;
@@ -91,12 +91,14 @@ static void note_queue(const struct trace_event *call, cl_command_queue handle)
         has_unasked = true;
     }
 
-    struct timed_queue *queue = bits & CL_QUEUE_PROFILING_ENABLE ? pending_new_queue() : NULL;
+    if (!(bits & CL_QUEUE_PROFILING_ENABLE))
+        return;
+
+    struct timed_queue *queue = timed_new_queue();
     if (!queue)
         return;
     queue->device = device;
     queue->is_in_order = !(bits & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
-    queue->is_announced = false;
     queue->property_count = 0;
     if (call->loans.is_timed_unasked && call->params[PROPERTIES].form != TRACE_FORM_PLAIN)
         queue->property_count = copy_list(call, queue->properties);

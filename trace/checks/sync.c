@@ -1,183 +1,140 @@
-/* CLSHIM_SYNC: waits for each command, unless it may depend on something that the program has yet
- * to do.
- *
- * That is so for a command that waits for a user event that is not set. Its queue and its event are
- * then blocked, and so is whatever waits for them. An era ends when the last such user event is
- * set, and with it every block. A queue is marked before the driver gets the command, and looked at
- * after the driver has got ours, so another thread cannot slip one in unseen. */
+/* CLSHIM_SYNC: waits for each command that the model in pending/ says can finish by itself. */
 #include "check.h"
 #include "commands.h"
-#include "events/arguments.h"
 #include "events/loans.h"
 #include "events/setup.h"
+#include "events/values.h"
 #include "formats/formats.h"
-#include "slots.h"
+#include "os_output.h"
+#include "pending.h"
+#include "unfinished.h"
 
-#include <limits.h>
+enum {
+    NVIDIA_FAULT = -9999
+};
 
-/* A semaphore may be signalled at any time, from outside OpenCL too. */
-#define FOR_GOOD UINT_MAX
-
-static atomic_uint era = 1, awaited;
-
-static bool is_blocked(const struct trace_object *object)
+static bool is_excepted(const struct trace_event *call)
 {
-    unsigned since = object->blocked_in;
+    const struct selection *globs = &trace_setup.sync_except;
+    bool is_matched = false;
 
-    return since == FOR_GOOD || since == era;
-}
-
-static struct trace_object *object_of(const struct trace_event *call, const void *handle)
-{
-    const struct object_name *name = handle ? event_find(call, handle) : NULL;
-
-    return name ? name->object : NULL;
-}
-
-static void count_down(void)
-{
-    if (--awaited == 0)
-        era++;
-}
-
-/* Counts an unset user event among those that are waited for, once. */
-static void await(struct trace_object *event)
-{
-    unsigned flags = event->flags;
-
-    awaited++;
-    while (flags & OBJECT_UNSET && !(flags & OBJECT_AWAITED)) {
-        if (atomic_compare_exchange_weak(&event->flags, &flags, flags | OBJECT_AWAITED))
-            return;
+    for (size_t i = 0; i < globs->count; i++) {
+        if (!text_matches(globs->items[i].pattern, commands_name(call)))
+            continue;
+        if (globs->items[i].excludes)
+            return false;
+        is_matched = true;
     }
-    count_down();
-}
-
-/* The era in which the call's wait list blocks it, or 0. */
-static unsigned block_of_list(const struct trace_event *call)
-{
-    int index = call->function->wait_list;
-    const cl_event *events = index < 0 ? NULL : event_pointer(call, index);
-    size_t count = events ? (size_t)event_word(call, call->params[index].count) : 0;
-    unsigned since = 0;
-
-    if (!count || !arguments_seem_readable(call, events, count * sizeof(void *)))
-        return 0;
-    for (size_t i = 0; i < count; i++) {
-        struct trace_object *event = object_of(call, events[i]);
-
-        if (event && objects_has(event, OBJECT_UNSET))
-            await(event);
-        if (event && event->blocked_in == FOR_GOOD)
-            since = FOR_GOOD;
-        else if (event && !since && (objects_has(event, OBJECT_UNSET) || is_blocked(event)))
-            since = 1;
-    }
-    return since == 1 ? era : since;
-}
-
-static bool is_enqueue(size_t index)
-{
-    return trace_functions[index].event >= 0 || index == API_clEnqueueWaitForEvents;
-}
-
-/* NULL for a command buffer, whose queues are not known here. */
-static struct trace_object *queue_of(const struct trace_event *call)
-{
-    bool is_handle = call->params[0].value == TRACE_VALUE_OBJECT;
-
-    return is_handle ? object_of(call, event_pointer(call, 0)) : NULL;
+    return is_matched;
 }
 
 static void before(struct trace_event *call)
 {
-    if (!is_enqueue(call->index))
+    if (is_excepted(call))
+        pending_hold(call->loans.pending.queue);
+    loans_borrow_event(call);
+}
+
+/* Whoever watches a program hang looks at its terminal, wherever the trace goes. */
+static void say_slow(void *context)
+{
+    static _Atomic(const char *) last_named;
+    const struct trace_event *call = context;
+    const char *name = commands_name(call);
+    char words[RECORD_STRING_LIMIT];
+    struct text text = TEXT_IN(words);
+
+    if (atomic_exchange(&last_named, name) == name)
         return;
+    text_add(&text, "clshim: ");
 
-    struct trace_object *queue = queue_of(call);
-    bool is_semaphore = strstr(call->function->name, "WaitSemaphore") != NULL;
-    unsigned since = is_semaphore ? FOR_GOOD : block_of_list(call);
-
-    if (queue && since && queue->blocked_in != FOR_GOOD)
-        call->loans.starts_block = atomic_exchange(&queue->blocked_in, since) != since;
-    if (commands_do_work(call->index))
-        loans_borrow_event(call);
-}
-
-/* Returns how the command ended. */
-static cl_int wait_for(const struct trace_event *call, cl_event event)
-{
-    cl_int status = PLATFORM_CALL(call->platform, clWaitForEvents)(1, &event),
-           outcome = CL_COMPLETE;
-
-    if (status != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
-        return status;
-    PLATFORM_CALL(call->platform, clGetEventInfo)
-    (event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof outcome, &outcome, NULL);
-    return outcome < 0 ? outcome : status;
-}
-
-static bool may_wait(const struct trace_event *call)
-{
-    const struct trace_object *queue = queue_of(call);
-
-    return !thread_is_nested(call->thread) && (queue ? !is_blocked(queue) : !awaited);
+    const char *note = words + text.length;
+    text_add(&text, "still waiting for ");
+    text_add_escaped(&text, name);
+    text_add(&text, ". If it polls memory that the program sets later, it cannot end: leave it out "
+                    "with --sync-except or CLSHIM_SYNC_EXCEPT=");
+    text_add_escaped(&text, name);
+    text_string(&text);
+    formats_note(call, "sync", "%s", note);
+    if (formats_chosen.note && !trace_setup.writes_file)
+        return;
+    text_end_line(&text);
+    os_output_write(os_output_stderr(), words, text.length, &(struct cause){0});
 }
 
 /* A call that fails gives no event. A map has given its pointer, and so stays a success. */
-static void returned(struct trace_event *call)
+static void fail_call(struct trace_event *call, cl_event event)
 {
-    cl_event event = commands_do_work(call->index) ? loans_event(call) : NULL;
+    cl_event *given = event_pointer(call, call->function->event);
 
-    if (!event || !may_wait(call))
+    if (call->function->result != TRACE_VALUE_ERROR)
         return;
-    call->loans.late_failure = wait_for(call, event);
-    if (call->loans.late_failure == CL_SUCCESS || call->function->result != TRACE_VALUE_ERROR)
-        return;
-    if (call->args[call->function->event])
-        *(cl_event *)event_pointer(call, call->function->event) = NULL;
+    if (given)
+        *given = NULL;
     call->loans.event = event;
     event_set_status(call, call->loans.late_failure);
 }
 
-static void after_enqueue(const struct trace_event *call)
+static void returned(struct trace_event *call)
 {
-    const char *error = values_error_name(call->loans.late_failure);
-    const struct trace_object *queue = queue_of(call);
-    struct trace_object *event = object_of(call, call->loans.event ? NULL : loans_event(call));
+    struct pending_wait wait = {
+        .queue = call->loans.pending.queue,
+        .event = loans_event(call),
+        .on_slow = say_slow,
+        .context = call,
+    };
 
-    if (event && queue && is_blocked(queue))
-        event->blocked_in = queue->blocked_in;
-    else if (event && !queue && awaited)
-        event->blocked_in = era;
-    if (call->loans.late_failure != CL_SUCCESS)
-        formats_note(call, "sync", "%s failed while it ran: %s (%d)", commands_name(call),
-                     error ? error : "an error", (int)call->loans.late_failure);
-    if (call->loans.starts_block && call->is_shown)
-        formats_note(call, "sync", "this queue is not waited for while the program holds it up");
+    if (!wait.event || !wait.queue)
+        return;
+    if (thread_is_nested(call->thread))
+        call->loans.verdict = PENDING_IN_CALLBACK;
+    else
+        call->loans.verdict = pending_wait(&wait);
+    call->loans.was_awaited = call->loans.verdict == PENDING_FREE;
+    call->loans.late_failure = wait.status;
+    if (wait.status != CL_SUCCESS)
+        fail_call(call, wait.event);
 }
 
+static void note_failure(const struct trace_event *call)
+{
+    cl_int status = call->loans.late_failure;
+    const char *error = values_error_name(status), *meaning = "";
+
+    if (!error)
+        error = "an error";
+    if (status == NVIDIA_FAULT)
+        meaning = ". NVIDIA's driver gives this for an illegal memory access, such as a read or "
+                  "write out of bounds, after which the context is lost";
+    formats_note(call, "sync", "%s failed while it ran: %s (%d)%s", commands_name(call), error,
+                 (int)status, meaning);
+}
+
+/* Of a run of commands that are not waited for, only the first gets a note. */
 static void after(struct trace_event *call)
 {
-    bool is_creation = call->index == API_clCreateUserEvent;
+    const struct object_name *queue = event_find(call, call->loans.pending.queue);
+    enum pending_verdict verdict = call->loans.verdict;
+    bool was_noted = false;
 
-    if (is_enqueue(call->index)) {
-        after_enqueue(call);
+    if (queue && call->loans.was_awaited)
+        queue->object->flags &= ~(unsigned)OBJECT_UNAWAITED;
+    else if (queue && verdict != PENDING_FREE)
+        was_noted = atomic_fetch_or(&queue->object->flags, OBJECT_UNAWAITED) & OBJECT_UNAWAITED;
+    if (call->loans.late_failure != CL_SUCCESS)
+        note_failure(call);
+    if (verdict == PENDING_FREE || was_noted || !call->is_shown)
         return;
-    }
 
-    const void *handle = is_creation ? (void *)(uintptr_t)call->result : event_pointer(call, 0);
-    struct trace_object *event = call->has_failed ? NULL : object_of(call, handle);
-    if (event && is_creation)
-        event->flags |= OBJECT_UNSET;
-    else if (event && atomic_fetch_and(&event->flags, ~(unsigned)(OBJECT_UNSET | OBJECT_AWAITED)) &
-                          OBJECT_AWAITED)
-        count_down();
+    const char *reason = pending_reason(verdict);
+    if (is_excepted(call))
+        reason = "CLSHIM_SYNC_EXCEPT names it";
+    formats_note(call, "sync", "%s is not waited for, because %s", commands_name(call), reason);
 }
 
 static bool follows(size_t index)
 {
-    return is_enqueue(index) || index == API_clCreateUserEvent || index == API_clSetUserEventStatus;
+    return commands_do_work(index) && unfinished_shape(index);
 }
 
 static bool is_wanted(const struct trace_format *format)

@@ -2,6 +2,7 @@
 
 #include "lasting.h"
 #include "slots.h"
+#include "text.h"
 #include "totals/words.h"
 
 #include <string.h>
@@ -18,6 +19,61 @@ const char *devices_name(const struct icd_platform *platform, cl_device_id devic
 
     const char *kept = *name ? words_keep(name, strlen(name)) : NULL;
     return kept ? kept : "a device with no name";
+}
+
+struct named_device {
+    const struct driver *driver;
+    cl_device_id handle;
+    const char *name;
+    unsigned number; /* among the driver's devices of that name, from 1 */
+    struct named_device *next;
+};
+
+static unsigned number_of(const struct icd_platform *platform, cl_device_id handle,
+                          const char *name)
+{
+    static _Atomic(struct named_device *) named;
+    struct named_device *fresh = NULL, *head = named;
+
+    do {
+        unsigned number = 1;
+
+        for (const struct named_device *other = head; other; other = other->next) {
+            if (other->driver != platform->driver || other->name != name)
+                continue;
+            if (other->handle == handle)
+                return other->number;
+            number++;
+        }
+        if (!fresh && !(fresh = lasting_get(sizeof *fresh)))
+            return number;
+        *fresh = (struct named_device){platform->driver, handle, name, number, head};
+    } while (!atomic_compare_exchange_weak(&named, &head, fresh));
+    return fresh->number;
+}
+
+/* The listed devices are numbered first, so that each has the same number in every process. */
+const char *devices_label(const struct icd_platform *platform, cl_device_id device)
+{
+    const char *name = devices_name(platform, device);
+    cl_device_id listed[DEVICES_MOST] = {NULL};
+    char label[WORDS_LONGEST + 1];
+    struct text text = TEXT_IN(label);
+
+    PLATFORM_CALL(platform, clGetDeviceIDs)
+    (platform->id, CL_DEVICE_TYPE_ALL, DEVICES_MOST, listed, NULL);
+    for (size_t i = 0; i < DEVICES_MOST && listed[i] && listed[i] != device; i++)
+        number_of(platform, listed[i], devices_name(platform, listed[i]));
+
+    unsigned number = number_of(platform, device, name);
+    text_add_format(&text, "%.480s (%u)", name, number);
+
+    const char *kept = NULL;
+    if (number > 1)
+        kept = words_keep(label, text.length);
+    if (!kept)
+        return name;
+    return kept;
 }
 
 const struct device_list *devices_of(const struct icd_platform *platform)

@@ -17,6 +17,9 @@ struct device_list {
 /* Asks the driver, and gives a name from words_keep. Never NULL. */
 const char *devices_name(const struct icd_platform *platform, cl_device_id device);
 
+/* The same, but a name that an earlier device of the driver has is followed by " (2)" and so on. */
+const char *devices_label(const struct icd_platform *platform, cl_device_id device);
+
 /* Lists a platform's devices, once it has been asked for them by someone else: the first such query
  * starts a driver's threads, which the program may not want yet. Returns whether that is news. */
 bool devices_learn(const struct icd_platform *platform);

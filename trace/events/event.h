@@ -1,9 +1,11 @@
 /* One call as the trace sees it. call.c fills it in, and the formats only read it. */
 #pragma once
 
+#include "callbacks.h"
 #include "tables/functions.h"
 #include "tags.h"
 #include "thread.h"
+#include "verdict.h"
 
 enum trace_served {
     TRACE_SERVED_DRIVER,
@@ -13,7 +15,7 @@ enum trace_served {
 };
 
 enum {
-    EVENT_MOST_LOANS = 3,
+    EVENT_MOST_LOANS = PENDING_MOST_CHANGES + 1,
     EVENT_MOST_PROPERTIES = 32,
 };
 
@@ -32,8 +34,10 @@ struct event_loans {
 
     /* What a check must remember until the call is over. */
     struct timed_queue *retiring;
-    struct callback *callback;
-    bool is_timed_unasked, starts_block;
+    atomic_uint *pin;
+    struct pending_call pending;
+    enum pending_verdict verdict; /* why CLSHIM_SYNC did not wait */
+    bool is_timed_unasked, was_awaited;
     cl_int late_failure;
 };
 

@@ -10,8 +10,9 @@ void loans_start(struct trace_event *call)
     loans->count = 0;
     loans->event = NULL;
     loans->retiring = NULL;
-    loans->callback = NULL;
-    loans->is_timed_unasked = loans->starts_block = false;
+    loans->pin = NULL;
+    loans->verdict = PENDING_FREE;
+    loans->is_timed_unasked = loans->was_awaited = false;
     loans->late_failure = CL_SUCCESS;
 }
 

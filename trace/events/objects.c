@@ -219,7 +219,6 @@ static struct trace_object *name(const void *handle, const struct object_birth *
     atomic_store_explicit(&object->id, ++last_id, memory_order_relaxed);
     atomic_store_explicit(&object->flags, 0, memory_order_relaxed);
     atomic_store_explicit(&object->timing, NULL, memory_order_relaxed);
-    atomic_store_explicit(&object->blocked_in, 0, memory_order_relaxed);
     atomic_store_explicit(&object->hinted, 0, memory_order_relaxed);
     for (size_t i = 0; i < COUNT_OF(object->args_set); i++)
         atomic_store_explicit(&object->args_set[i], 0, memory_order_relaxed);

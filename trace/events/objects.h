@@ -16,8 +16,7 @@ enum object_flag {
     OBJECT_RELEASED = 1,      /* the program has given up its last reference */
     OBJECT_BORROWED = 2,      /* a query or a callback has been given it, and needs no reference */
     OBJECT_TIMED_UNASKED = 4, /* a queue that keeps times only because we asked */
-    OBJECT_UNSET = 8,         /* a user event whose status has not been set */
-    OBJECT_AWAITED = 16,      /* such an event that a command waits for */
+    OBJECT_UNAWAITED = 8,     /* a queue whose last command CLSHIM_SYNC did not wait for */
 };
 
 /* The call that did something to an object. */
@@ -36,7 +35,6 @@ struct trace_object {
     _Atomic uint64_t args_set[OBJECTS_ARGS_KNOWN / 64];
     _Atomic(atomic_uchar *) arg_types; /* for each argument that is set; kept, once there is one */
     _Atomic(void *) timing;            /* a queue's timed_queue, or an event's command */
-    atomic_uint blocked_in;            /* see sync.c */
     atomic_uint hinted;                /* one more than the last function that got a hint of it */
 
     /* The rest is for objects.c to change, and for a visit to read. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "icd_platform.h"
+#include "selection.h"
 
 /* What the trace is stacked on. */
 struct trace_below {
@@ -15,7 +16,10 @@ struct trace_setup {
     struct trace_below below;
     uint64_t origin_ns;
     bool profiles, syncs;
-    bool weighs_objects; /* even where that takes asking the driver */
+    bool writes_file, is_filtered;
+    struct selection sync_except;
+    const char *profile_folder; /* or NULL */
+    bool weighs_objects;        /* even where that takes asking the driver */
 
     /* The time of day at the origin; and the command line, from words_keep or NULL. */
     char time[32];

@@ -28,7 +28,6 @@ struct trace_thread {
     unsigned depth;          /* of calls, counting those that drivers and callbacks make */
     const void *made_inside; /* the last object that such a call created */
     uintptr_t readable_page; /* the last that was found so */
-    struct timed_queue *last_queue;
     struct stopwatch watch;
     struct object_cache cache;
 };

@@ -9,7 +9,8 @@
 #define TAIL "]\n"
 
 enum {
-    FIRST_TRACK = 1 << 30 /* above any thread id */
+    FIRST_TRACK = 1 << 30, /* above any thread id */
+    MOST_TRACKS = 1 << 29, /* of queues, and as many again of further ones */
 };
 
 static void header(struct trace_thread *thread, struct icd_platform **platforms, size_t count)
@@ -75,9 +76,11 @@ static void note(const struct trace_event *call, const char *kind, const char *t
 }
 
 /* Each queue is shown as a thread of its own. */
-static uint64_t track_of(uint64_t queue_serial)
+static uint64_t track_of(const struct device_span *command)
 {
-    return FIRST_TRACK + queue_serial % FIRST_TRACK;
+    if (command->track)
+        return FIRST_TRACK + MOST_TRACKS + command->track % MOST_TRACKS;
+    return FIRST_TRACK + command->queue % MOST_TRACKS;
 }
 
 static struct record *open_on_track(struct trace_thread *thread, const char *phase, uint64_t track)
@@ -93,34 +96,41 @@ static struct record *open_on_track(struct trace_thread *thread, const char *pha
     return record;
 }
 
-static void queue(const struct trace_event *call, uint64_t serial)
+static void name_track(struct trace_thread *thread, const struct device_span *command)
 {
-    struct record *record = open_on_track(call->thread, "M", track_of(serial));
+    struct record *record = open_on_track(thread, "M", track_of(command));
 
     if (!record)
         return;
     record_add(record, ",\"name\":\"thread_name\",\"args\":{\"name\":\"device: queue#");
-    record_number(record, serial);
+    record_number(record, command->queue);
     record_add(record, " [");
-    parts_tag(record, call->tag);
-    record_add(record, "]\"}}");
-    output_close(&call->thread->writer, record);
+    parts_tag(record, command->tag);
+    record_add(record, "]");
+    if (command->track)
+        record_add(record, ", at the same time");
+    record_add(record, "\"}}");
+    output_close(&thread->writer, record);
 }
 
+struct arrow_end {
+    const char *phase;
+    uint32_t plan;
+    uint64_t track, at_ns;
+};
+
 /* One end of the arrow from a call to its command. Its id is unique among processes too. */
-static void arrow(struct trace_thread *thread, const struct device_span *command, uint32_t number,
-                  bool is_head)
+static void arrow(struct trace_thread *thread, uint32_t number, struct arrow_end end)
 {
-    struct record *record = is_head ? open_on_track(thread, "f", track_of(command->queue))
-                                    : open_on_track(thread, "s", command->tid);
+    struct record *record = open_on_track(thread, end.phase, end.track);
 
     if (!record)
         return;
-    record->plan = writer_plan(&thread->writer, is_head ? PARTS_PLAN_TO : PARTS_PLAN_FROM);
+    record->plan = writer_plan(&thread->writer, end.plan);
     record_add(record, ",\"cat\":\"flow\",\"name\":\"enqueue\",\"bp\":\"e\",\"id\":\"");
     record_hex(record, (uint64_t)thread->pid << 32 | number);
     record_add(record, "\",\"ts\":");
-    record_thousandths(record, is_head ? command->start_ns : command->enqueued_ns);
+    record_thousandths(record, end.at_ns);
     record_add(record, "}");
     output_close(&thread->writer, record);
 }
@@ -128,7 +138,14 @@ static void arrow(struct trace_thread *thread, const struct device_span *command
 static void span(struct trace_thread *thread, const struct device_span *command)
 {
     static _Atomic uint32_t last_arrow;
-    struct record *record = open_on_track(thread, "X", track_of(command->queue));
+    uint64_t track = track_of(command);
+
+    if (command->clock == SPAN_CLOCK_NONE)
+        return;
+    if (command->is_track_new)
+        name_track(thread, command);
+
+    struct record *record = open_on_track(thread, "X", track);
     uint32_t number = ++last_arrow;
 
     if (!record)
@@ -144,8 +161,9 @@ static void span(struct trace_thread *thread, const struct device_span *command)
     parts_span(record, command);
     record_add(record, "}}");
     output_close(&thread->writer, record);
-    arrow(thread, command, number, false);
-    arrow(thread, command, number, true);
+    arrow(thread, number,
+          (struct arrow_end){"s", PARTS_PLAN_FROM, command->tid, command->enqueued_ns});
+    arrow(thread, number, (struct arrow_end){"f", PARTS_PLAN_TO, track, command->start_ns});
 }
 
 static void line(void *context, const char *text)
@@ -168,7 +186,6 @@ const struct trace_format chrome_format = {
     .begin = begin,
     .end = end,
     .note = note,
-    .queue = queue,
     .span = span,
     .line = line,
 };

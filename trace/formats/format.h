@@ -13,6 +13,12 @@ struct draft {
     size_t brief; /* how much of it a terminal shows while the call is in flight */
 };
 
+enum span_clock {
+    SPAN_CLOCK_NONE, /* the command has no start and no duration */
+    SPAN_CLOCK_DEVICE,
+    SPAN_CLOCK_HOST,
+};
+
 /* A command's time on its device, by the host's clock. */
 struct device_span {
     const char *name;   /* the kernel's, or else the function's; it lasts, and is foreign */
@@ -24,10 +30,15 @@ struct device_span {
 
     /* The call that enqueued it. */
     size_t function;
-    uint64_t seq, enqueued_ns;
+    uint64_t seq, enqueued_ns, returned_ns;
     uint32_t tid;
 
+    enum span_clock clock; /* that measured it */
     uint64_t start_ns, duration_ns;
+
+    /* 0 for the queue's own. A command that overlaps others goes on a further track. */
+    uint32_t track;
+    bool is_track_new;
 };
 
 /* Any function but `line` may be NULL; `end` only if no call is shown. */
@@ -52,8 +63,7 @@ struct trace_format {
     /* Writes a line of explanation, after the call's own record. `text` is foreign. */
     void (*note)(const struct trace_event *call, const char *kind, const char *text, size_t size);
 
-    /* Announces a queue that has device times; and gives one of those. */
-    void (*queue)(const struct trace_event *call, uint64_t serial);
+    /* Writes a command that has finished. */
     void (*span)(struct trace_thread *thread, const struct device_span *span);
 
     /* Writes a line of a table, which is foreign text. `context` is the thread. */

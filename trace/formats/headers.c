@@ -91,6 +91,8 @@ void headers_json(const struct json_header *header, struct trace_thread *thread,
         record_add(record, "],\"clshim\":\"" CLSHIM_VERSION "\"");
         parts_member(record, "time", trace_setup.time);
         parts_member(record, "command", trace_setup.command);
+        if (trace_setup.is_filtered)
+            record_add(record, ",\"filtered\":true");
         record_add(record, header->end);
         output_close(&thread->writer, record);
     } while (done < count);

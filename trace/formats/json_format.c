@@ -79,8 +79,10 @@ static void span(struct trace_thread *thread, const struct device_span *command)
     parts_number(record, "pid", thread->pid);
     parts_number(record, "tid", command->tid);
     parts_number(record, "seq", command->seq);
-    parts_number(record, "start_ns", command->start_ns - trace_setup.origin_ns);
-    parts_number(record, "duration_ns", command->duration_ns);
+    if (command->clock != SPAN_CLOCK_NONE) {
+        parts_number(record, "start_ns", command->start_ns - trace_setup.origin_ns);
+        parts_number(record, "duration_ns", command->duration_ns);
+    }
     record_add(record, "}");
     output_close(&thread->writer, record);
 }

@@ -80,7 +80,8 @@ void parts_member(struct record *record, const char *name, const char *text)
     record_comma(record);
     record_key(record, name);
     record_add(record, "\"");
-    record_escaped(record, text ? text : "", text ? strlen(text) : 0);
+    if (text)
+        record_escaped(record, text, strlen(text));
     record_add(record, "\"");
 }
 
@@ -92,12 +93,14 @@ void parts_number(struct record *record, const char *name, uint64_t number)
 }
 
 static void add_sizes(struct record *record, const char *name, const uint64_t *sizes,
-                      unsigned count)
+                      uint64_t count)
 {
     record_comma(record);
     record_key(record, name);
-    for (unsigned i = 0; i < count; i++) {
-        record_add(record, i ? "," : "[");
+    record_add(record, "[");
+    for (uint64_t i = 0; i < count; i++) {
+        if (i)
+            record_add(record, ",");
         record_number(record, sizes[i]);
     }
     record_add(record, "]");
@@ -105,6 +108,8 @@ static void add_sizes(struct record *record, const char *name, const uint64_t *s
 
 void parts_span(struct record *record, const struct device_span *span)
 {
+    static const char clocks[][8] = {
+        [SPAN_CLOCK_NONE] = "none", [SPAN_CLOCK_DEVICE] = "device", [SPAN_CLOCK_HOST] = "host"};
     const struct work_sizes *sizes = &span->sizes;
 
     record_add(record, "\"function\":\"");
@@ -116,6 +121,7 @@ void parts_span(struct record *record, const struct device_span *span)
     record_add(record, ",\"queue\":\"queue#");
     record_number(record, span->queue);
     record_add(record, "\"");
+    parts_member(record, "clock", clocks[span->clock]);
     if (span->bytes)
         parts_number(record, "bytes", span->bytes);
     if (sizes->dimensions)

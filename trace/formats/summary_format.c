@@ -64,15 +64,15 @@ static bool add_up(struct totals *totals, const struct driver_counts *driver)
             .kind = TOTALS_CALL,
             .driver = driver->tag->name,
             .name = trace_functions[i].name,
-            .count = driver->of[i].calls,
-            .errors = driver->of[i].errors,
-            .total_ns = driver->of[i].total_ns,
-            .worst_ns = driver->of[i].worst_ns,
+            .sums.count = driver->of[i].calls,
+            .sums.errors = driver->of[i].errors,
+            .sums.total_ns = driver->of[i].total_ns,
+            .sums.worst_ns = driver->of[i].worst_ns,
         };
 
-        if (row.count)
+        if (row.sums.count)
             totals_add(totals, &row);
-        has_commands |= row.count && trace_functions[i].event >= 0;
+        has_commands |= row.sums.count && trace_functions[i].event >= 0;
     }
     return has_commands;
 }

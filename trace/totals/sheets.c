@@ -49,9 +49,13 @@ static struct cell microseconds(uint64_t nanoseconds)
 /* `scale` times `part` over `whole`, rounded; 0 if there is no whole. */
 static uint64_t ratio(uint64_t part, uint64_t whole, double scale)
 {
-    double result = whole ? scale * (double)part / (double)whole + 0.5 : 0;
+    if (!whole)
+        return 0;
 
-    return result < 1e18 ? (uint64_t)result : 0;
+    double result = scale * (double)part / (double)whole + 0.5;
+    if (result >= 1e18)
+        return 0;
+    return (uint64_t)result;
 }
 
 void sheets_calls(const struct sheet *sheet, const struct totals *totals)
@@ -60,57 +64,101 @@ void sheets_calls(const struct sheet *sheet, const struct totals *totals)
 
     sheets_line(sheet, layout, "calls", "errors", "total us", "worst us", "driver", "function");
     for (const struct totals_row *row = totals->first; row; row = row->next) {
+        const struct totals_sums *sums = &row->sums;
+
         if (row->kind == TOTALS_CALL)
-            sheets_line(sheet, layout, decimal(row->count, 0).text, decimal(row->errors, 0).text,
-                        microseconds(row->total_ns).text, microseconds(row->worst_ns).text,
+            sheets_line(sheet, layout, decimal(sums->count, 0).text, decimal(sums->errors, 0).text,
+                        microseconds(sums->total_ns).text, microseconds(sums->worst_ns).text,
                         row->driver, row->name);
     }
 }
 
-static void add_sizes(struct text *text, const char *name, const uint64_t *sizes, unsigned count)
+static void add_sizes(struct text *text, const char *name, const uint64_t *sizes, uint64_t count)
 {
-    for (unsigned i = 0; i < count; i++)
-        text_add_format(text, "%s%llu", i ? "x" : name, (unsigned long long)sizes[i]);
+    for (uint64_t i = 0; i < count; i++) {
+        text_add_format(text, "%s%llu", name, (unsigned long long)sizes[i]);
+        name = "x";
+    }
+}
+
+static void add_remarks(struct text *text, const struct totals_sums *sums)
+{
+    const struct work_sizes *sizes = &sums->sizes;
+    bool has_times = sums->untimed < sums->count;
+
+    add_sizes(text, "  global ", sizes->global, sizes->dimensions);
+    if (sizes->local[0])
+        add_sizes(text, " local ", sizes->local, sizes->dimensions);
+    if (sums->sizes_vary && has_times)
+        text_add(text, " at worst");
+    else if (sums->sizes_vary)
+        text_add(text, " and others");
+    if (sums->untimed && has_times)
+        text_add_format(text, "  (%llu not timed)", (unsigned long long)sums->untimed);
 }
 
 static const char profile_layout[] = "%8s %11s %6s %11s %11s %13s %7s  %s%s";
 
+/* What was not measured is a dash. */
 static void write_row(const struct sheet *sheet, const struct totals_row *row, uint64_t whole_ns)
 {
-    const struct work_sizes *sizes = &row->sizes;
-    struct cell share = decimal(ratio(row->total_ns, whole_ns, 1000), 1), none = {"-"};
-    char shape[200];
-    struct text text = TEXT_IN(shape);
+    const struct totals_sums *sums = &row->sums;
+    struct cell total = {"-"}, share = total, mean = total, worst = total;
+    struct cell bytes = total, rate = total;
+    char remarks[240];
+    struct text text = TEXT_IN(remarks);
 
-    share.text[strlen(share.text) + 1] = '\0';
-    share.text[strlen(share.text)] = '%';
-    add_sizes(&text, "  global ", sizes->global, sizes->dimensions);
-    add_sizes(&text, " local ", sizes->local, sizes->local[0] ? sizes->dimensions : 0);
-    text_add(&text, row->sizes_vary ? " at worst" : "");
-    sheets_line(
-        sheet, profile_layout, decimal(row->count, 0).text, decimal(row->total_ns / 1000, 3).text,
-        share.text, microseconds(row->total_ns / row->count).text, microseconds(row->worst_ns).text,
-        (row->bytes ? decimal(row->bytes, 0) : none).text,
-        (row->bytes && row->total_ns ? decimal(ratio(row->bytes, row->total_ns, 100), 2) : none)
-            .text,
-        row->name, text_string(&text));
+    if (sums->untimed < sums->count) {
+        unsigned long long permille = ratio(sums->total_ns, whole_ns, 1000);
+
+        total = decimal(sums->total_ns / 1000, 3);
+        text_add_format(&TEXT_IN(share.text), "%llu.%llu%%", permille / 10, permille % 10);
+        mean = microseconds(sums->total_ns / (sums->count - sums->untimed));
+        worst = microseconds(sums->worst_ns);
+    }
+    if (sums->bytes)
+        bytes = decimal(sums->bytes, 0);
+    if (sums->bytes && sums->total_ns && !sums->untimed)
+        rate = decimal(ratio(sums->bytes, sums->total_ns, 100), 2);
+    add_remarks(&text, sums);
+    sheets_line(sheet, profile_layout, decimal(sums->count, 0).text, total.text, share.text,
+                mean.text, worst.text, bytes.text, rate.text, row->name, text_string(&text));
+}
+
+static void write_heading(const struct sheet *sheet, const struct totals_row *first)
+{
+    const char *place = first->device, *subject = "kernel or transfer";
+
+    if (first->kind == TOTALS_BUILD) {
+        place = "builds, on the host";
+        subject = "program";
+    }
+    sheets_line(sheet, "[%s] %s", first->driver, place);
+    sheets_line(sheet, profile_layout, "count", "total ms", "share", "mean us", "worst us", "bytes",
+                "GB/s", subject, "");
 }
 
 /* Writes the rows that belong with `first`, and returns the one after them. */
 static const struct totals_row *write_group(const struct sheet *sheet,
                                             const struct totals_row *first)
 {
-    bool is_build = first->kind == TOTALS_BUILD;
     const struct totals_row *end = first;
-    uint64_t whole_ns = 0;
+    uint64_t whole_ns = 0, untimed = 0, by_host = 0;
 
-    for (; end && end->driver == first->driver && end->device == first->device; end = end->next)
-        whole_ns += end->total_ns;
-    sheets_line(sheet, "[%s] %s", first->driver, is_build ? "builds, on the host" : first->device);
-    sheets_line(sheet, profile_layout, "count", "total ms", "share", "mean us", "worst us", "bytes",
-                "GB/s", is_build ? "program" : "kernel or transfer", "");
+    for (; end && end->driver == first->driver && end->device == first->device; end = end->next) {
+        whole_ns += end->sums.total_ns;
+        untimed += end->sums.untimed;
+        by_host += end->sums.by_host;
+    }
+    write_heading(sheet, first);
     for (const struct totals_row *row = first; row != end; row = row->next)
         write_row(sheet, row, whole_ns);
+    if (by_host)
+        sheets_line(sheet, "# This driver has no clock, so these times are by the host's clock, "
+                           "and include the driver's own work.");
+    else if (untimed)
+        sheets_line(sheet, "# This driver has no clock, or gave no times. Add --sync "
+                           "(CLSHIM_SYNC=1) to measure them on the host.");
     return end;
 }
 
@@ -122,4 +170,18 @@ void sheets_profile(const struct sheet *sheet, const struct totals *totals)
         row = row->next;
     while (row)
         row = write_group(sheet, row);
+}
+
+void sheets_process(const struct sheet *sheet, uint64_t pid, struct totals *totals, uint64_t missed)
+{
+    const char *remark = "";
+
+    if (!totals->first && !missed)
+        remark = ": it ran no kernel or transfer";
+    sheets_line(sheet, "# OpenCL profile of process %llu%s", (unsigned long long)pid, remark);
+    totals_sort(totals);
+    sheets_profile(sheet, totals);
+    if (missed)
+        sheets_line(sheet, "# Commands that had not finished, failed or gave no times: %llu",
+                    (unsigned long long)missed);
 }

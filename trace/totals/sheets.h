@@ -16,5 +16,9 @@ void sheets_line(const struct sheet *sheet, const char *format, ...) COMPILER_PR
 void sheets_calls(const struct sheet *sheet, const struct totals *totals);
 void sheets_profile(const struct sheet *sheet, const struct totals *totals);
 
+/* Sorts the totals, and writes one process's whole profile. `missed` commands are in no row. */
+void sheets_process(const struct sheet *sheet, uint64_t pid, struct totals *totals,
+                    uint64_t missed);
+
 /* What to say where a table or a timeline lacks times that could have been had. */
 extern const char sheets_advice[];

@@ -39,7 +39,7 @@ static struct totals_row *row_for(struct totals *totals, const struct totals_row
         .driver = key->driver,
         .device = key->device,
         .name = key->name,
-        .sizes = key->sizes,
+        .sums.sizes = key->sums.sizes,
         .next = totals->first,
         .same_bucket = *bucket_of(totals, key),
     };
@@ -54,23 +54,33 @@ static bool same_sizes(const struct work_sizes *one, const struct work_sizes *ot
            memcmp(one->local, other->local, sizeof one->local) == 0;
 }
 
-void totals_add(struct totals *totals, const struct totals_row *sample)
+static void add_sums(struct totals_sums *sums, const struct totals_sums *more)
+{
+    sums->count += more->count;
+    sums->errors += more->errors;
+    sums->untimed += more->untimed;
+    sums->by_host += more->by_host;
+    sums->total_ns += more->total_ns;
+    sums->bytes += more->bytes;
+    if (more->sizes_vary || !same_sizes(&sums->sizes, &more->sizes))
+        sums->sizes_vary = true;
+    if (more->worst_ns > sums->worst_ns) {
+        sums->worst_ns = more->worst_ns;
+        sums->sizes = more->sizes;
+    }
+}
+
+struct totals_row *totals_add(struct totals *totals, const struct totals_row *sample)
 {
     if (!totals->buckets)
         totals->buckets = lasting_get(BUCKETS * sizeof(void *));
+    if (!totals->buckets)
+        return NULL;
 
-    struct totals_row *row = totals->buckets ? row_for(totals, sample) : NULL;
-    if (!row)
-        return;
-    row->count += sample->count;
-    row->errors += sample->errors;
-    row->total_ns += sample->total_ns;
-    row->bytes += sample->bytes;
-    row->sizes_vary |= !same_sizes(&row->sizes, &sample->sizes);
-    if (sample->worst_ns > row->worst_ns) {
-        row->worst_ns = sample->worst_ns;
-        row->sizes = sample->sizes;
-    }
+    struct totals_row *row = row_for(totals, sample);
+    if (row)
+        add_sums(&row->sums, &sample->sums);
+    return row;
 }
 
 static int compare_rows(const void *first, const void *second)
@@ -83,14 +93,21 @@ static int compare_rows(const void *first, const void *second)
         order = strcmp(one->driver, other->driver);
     if (!order && one->kind == TOTALS_COMMAND)
         order = strcmp(one->device, other->device);
-    if (!order && one->total_ns != other->total_ns)
-        order = one->total_ns > other->total_ns ? -1 : 1;
-    return order ? order : strcmp(one->name, other->name);
+    if (order)
+        return order;
+    if (one->sums.total_ns > other->sums.total_ns)
+        return -1;
+    if (one->sums.total_ns < other->sums.total_ns)
+        return 1;
+    return strcmp(one->name, other->name);
 }
 
 void totals_sort(struct totals *totals)
 {
-    struct totals_row **rows = totals->count ? lasting_get(totals->count * sizeof(void *)) : NULL;
+    if (!totals->count)
+        return;
+
+    struct totals_row **rows = lasting_get(totals->count * sizeof(void *));
     size_t count = 0;
 
     if (!rows)

@@ -20,8 +20,16 @@ enum totals_kind {
 
 /* A launch's shape. Other commands have no dimensions. */
 struct work_sizes {
-    unsigned dimensions;
+    uint64_t dimensions;
     uint64_t global[3], local[3]; /* the second is zeros if the driver chose */
+};
+
+/* Every member has 64 bits, since ledger.h stores it. */
+struct totals_sums {
+    uint64_t count, errors, total_ns, worst_ns, bytes;
+    uint64_t untimed, by_host; /* of `count`: those with no time, and those timed by the host */
+    uint64_t sizes_vary;
+    struct work_sizes sizes; /* of the worst */
 };
 
 struct totals_row {
@@ -29,9 +37,8 @@ struct totals_row {
     enum totals_kind kind;
     const char *driver, *device, *name;
 
-    uint64_t count, errors, total_ns, worst_ns, bytes;
-    struct work_sizes sizes; /* of the worst */
-    bool sizes_vary;
+    struct totals_sums sums;
+    struct ledger_row *copy; /* for whoever keeps one */
     struct totals_row *next, *same_bucket;
 };
 
@@ -41,8 +48,8 @@ struct totals {
     size_t count;
 };
 
-/* Adds `sample` to the row with its key. If memory is short, it is left out. */
-void totals_add(struct totals *totals, const struct totals_row *sample);
+/* Adds `sample` to the row with its key, and returns that row; or NULL if memory is short. */
+struct totals_row *totals_add(struct totals *totals, const struct totals_row *sample);
 
 /* Puts the list in order: by kind, driver and device, and then the longest total first. */
 void totals_sort(struct totals *totals);

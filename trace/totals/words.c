@@ -24,7 +24,9 @@ static bucket *bucket_of(const char *bytes, size_t size)
 
     if (!buckets)
         atomic_compare_exchange_strong(&buckets, &none, lasting_get(BUCKETS * sizeof(bucket)));
-    return buckets ? buckets + text_hash(0, bytes, size) % BUCKETS : NULL;
+    if (!buckets)
+        return NULL;
+    return buckets + text_hash(0, bytes, size) % BUCKETS;
 }
 
 const char *words_keep(const char *bytes, size_t size)

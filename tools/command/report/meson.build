@@ -1,4 +1,5 @@
 command_sources += files(
+  'held_objects.c',
   'report_command.c',
   'tally.c',
 )

@@ -6,6 +6,7 @@
 #include "common/string_list.h"
 #include "common/system.h"
 #include "heap.h"
+#include "os_file.h"
 #include "tally.h"
 
 #include <errno.h>
@@ -78,6 +79,14 @@ static int read_trace(const char *path, struct tally *tally)
     return status;
 }
 
+/* Until a trace's first rotation there is no FILE.1, but a script names it all the same. */
+static bool is_rotation_to_come(const struct strings *paths, const char *path)
+{
+    if (!text_ends_with(path, ".1") || os_file_kind(path) != OS_FILE_MISSING)
+        return false;
+    return strings_have(paths, format("%.*s", (int)(strlen(path) - strlen(".1")), path));
+}
+
 int command_report(char **args)
 {
     static const struct option_spec none[] = {{0}};
@@ -93,12 +102,15 @@ int command_report(char **args)
     if (!paths.count)
         return usage_error("report needs the file of a JSON trace");
     for (size_t i = 0; i < paths.count; i++) {
-        int status = read_trace(paths.items[i], &tally);
+        if (is_rotation_to_come(&paths, paths.items[i]))
+            continue;
 
+        int status = read_trace(paths.items[i], &tally);
         if (status)
             return status;
     }
     tally_write(&tally, &screen);
-    return heap_has_failed() ? complain(EXIT_PROBLEMS, "memory ran short, so records are missing")
-                             : 0;
+    if (heap_has_failed())
+        return complain(EXIT_PROBLEMS, "memory ran short, so records are missing");
+    return 0;
 }

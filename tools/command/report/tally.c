@@ -14,7 +14,9 @@ static const char *name_in(struct json_value object, const char *member)
     char name[WORDS_LONGEST + 1];
     struct text text = TEXT_IN(name);
 
-    return json_string(json_member(object, member), &text) ? words_keep(name, text.length) : NULL;
+    if (!json_string(json_member(object, member), &text))
+        return NULL;
+    return words_keep(name, text.length);
 }
 
 static bool add_header(struct tally *tally, struct json_value record, const struct sheet *sheet)
@@ -34,6 +36,7 @@ static bool add_header(struct tally *tally, struct json_value record, const stru
     if (run != tally->last_run && ++tally->runs <= MOST_RUNS_LISTED)
         sheets_line(sheet, "%s", text_string(&text));
     tally->last_run = run;
+    tally->is_filtered |= json_is(json_member(record, "filtered"), "true");
     return true;
 }
 
@@ -86,7 +89,10 @@ static void close_call(struct tally *tally, struct json_value record)
     if (!call)
         return;
     map_remove_name(&tally->open_calls, call->key);
-    *(call->previous ? &call->previous->next : &tally->first_open) = call->next;
+    if (call->previous)
+        call->previous->next = call->next;
+    else
+        tally->first_open = call->next;
     if (call->next)
         call->next->previous = call->previous;
     tally->open_count--;
@@ -103,8 +109,11 @@ static void add_build(struct tally *tally, struct totals_row row, struct json_va
     const char *sign = strchr(text_string(&text), '#');
     bool has_row = sign && strtoul(sign + 1, NULL, 10) <= TOTALS_MOST_BUILDS;
     row.kind = TOTALS_BUILD;
-    row.name = has_row ? words_keep(label, text.length) : NULL;
-    row.name = row.name ? row.name : totals_other_programs;
+    row.name = NULL;
+    if (has_row)
+        row.name = words_keep(label, text.length);
+    if (!row.name)
+        row.name = totals_other_programs;
     totals_add(&tally->totals, &row);
 }
 
@@ -115,18 +124,21 @@ static bool add_call(struct tally *tally, struct json_value record)
         .kind = TOTALS_CALL,
         .driver = name_in(record, "driver"),
         .name = name_in(record, "function"),
-        .count = 1,
-        .errors = !json_is(status, "CL_SUCCESS"),
+        .sums.count = 1,
+        .sums.errors = !json_is(status, "CL_SUCCESS"),
     };
 
     if (!status.document || json_number(status, &(uint64_t){0}))
         return open_call(tally, record);
-    if (!row.driver || !row.name || !json_number(json_member(record, "duration_ns"), &row.total_ns))
+    if (!row.driver || !row.name ||
+        !json_number(json_member(record, "duration_ns"), &row.sums.total_ns))
         return false;
-    row.worst_ns = row.total_ns;
+    row.sums.worst_ns = row.sums.total_ns;
     totals_add(&tally->totals, &row);
     if (tally->first_open)
         close_call(tally, record);
+    if (!tally->is_filtered)
+        held_objects_add_call(&tally->held, record, row.name, row.driver);
     tally->has_commands |= text_starts_with(row.name, "clEnqueue");
     if (strcmp(row.name, "clLinkProgram") == 0)
         add_build(tally, row, json_member(record, "result"));
@@ -151,16 +163,20 @@ static bool add_command(struct tally *tally, struct json_value record)
         .driver = name_in(record, "driver"),
         .device = name_in(record, "device"),
         .name = name_in(record, "name"),
-        .count = 1,
-        .bytes = json_number_of(record, "bytes"),
+        .sums.count = 1,
+        .sums.bytes = json_number_of(record, "bytes"),
+        .sums.untimed = json_is(json_member(record, "clock"), "none"),
+        .sums.by_host = json_is(json_member(record, "clock"), "host"),
     };
 
-    if (!row.driver || !row.device || !row.name ||
-        !json_number(json_member(record, "duration_ns"), &row.total_ns))
+    if (!row.driver || !row.device || !row.name)
         return false;
-    row.worst_ns = row.total_ns;
-    row.sizes.dimensions = read_sizes(json_member(record, "global_work_size"), row.sizes.global);
-    read_sizes(json_member(record, "local_work_size"), row.sizes.local);
+    if (!row.sums.untimed && !json_number(json_member(record, "duration_ns"), &row.sums.total_ns))
+        return false;
+    row.sums.worst_ns = row.sums.total_ns;
+    row.sums.sizes.dimensions =
+        read_sizes(json_member(record, "global_work_size"), row.sums.sizes.global);
+    read_sizes(json_member(record, "local_work_size"), row.sums.sizes.local);
     totals_add(&tally->totals, &row);
     tally->has_times = true;
     return true;
@@ -182,6 +198,18 @@ bool tally_add(struct tally *tally, struct json_value record, const struct sheet
     return !json_is(type, "header") || add_header(tally, record, sheet);
 }
 
+static void write_open_call(const struct open_call *call, const struct sheet *sheet)
+{
+    const char *joint = "", *kernel = "";
+
+    if (call->kernel) {
+        joint = " of ";
+        kernel = call->kernel;
+    }
+    sheets_line(sheet, "never returned: [%s] %s%s%s in %llu/%llu", call->driver, call->function,
+                joint, kernel, (unsigned long long)call->pid, (unsigned long long)call->tid);
+}
+
 void tally_write(struct tally *tally, const struct sheet *sheet)
 {
     if (tally->runs > MOST_RUNS_LISTED)
@@ -190,9 +218,11 @@ void tally_write(struct tally *tally, const struct sheet *sheet)
     sheets_line(sheet, "# OpenCL calls");
     sheets_calls(sheet, &tally->totals);
     for (const struct open_call *call = tally->first_open; call; call = call->next)
-        sheets_line(sheet, "never returned: [%s] %s%s%s in %llu/%llu", call->driver, call->function,
-                    call->kernel ? " of " : "", call->kernel ? call->kernel : "",
-                    (unsigned long long)call->pid, (unsigned long long)call->tid);
+        write_open_call(call, sheet);
+    if (tally->is_filtered)
+        sheets_line(sheet, "# Leaks are not listed, since the trace was filtered.");
+    else
+        held_objects_write(&tally->held, sheet);
     if (tally->has_times) {
         sheets_line(sheet, "# OpenCL profile");
         sheets_profile(sheet, &tally->totals);

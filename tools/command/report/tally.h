@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/json_reader.h"
+#include "held_objects.h"
 #include "map.h"
 #include "totals/sheets.h"
 
@@ -16,7 +17,8 @@ struct open_call {
 struct tally {
     struct totals totals;
     uint64_t runs, records;
-    bool has_commands, has_times;
+    bool has_commands, has_times, is_filtered;
+    struct held_objects held;
 
     /* Calls that were begun and not finished, by process and number. */
     struct map open_calls;
