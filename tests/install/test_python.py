@@ -1,5 +1,7 @@
 """The Python package, installed by pip from the source."""
 
+import ast
+import json
 import shutil
 import signal
 import sys
@@ -145,3 +147,111 @@ def test_command_and_module_pass_arguments_signals_and_the_status(linux, package
         assert ("a", "clGetDeviceIDs") in [call[:2] for call in result.calls]
         script = ["sh", "-c", "kill -PIPE $$"]
         assert linux.execute([*command, "run", *script], check=False).status == -signal.SIGPIPE
+
+
+def on_system_pocl(linux):
+    real.use_drivers(linux, "pocl")
+    return {"OCL_ICD_VENDORS": linux.vendors / "pocl.icd"}
+
+
+KERNELS = """
+import numpy, pyopencl as cl
+context = cl.create_some_context(False)
+queue = cl.CommandQueue(context)
+source = "kernel void early(global int *a) { *a = 1; }"
+source += "kernel void late(global int *a) { a[1] = 2; }"
+program = cl.Program(context, source).build()
+early, late = program.early, program.late
+values = cl.Buffer(context, cl.mem_flags.READ_WRITE, 4096)
+"""
+BLOCK = """
+early(queue, (1,), None, values).wait()
+late(queue, (1,), None, values).wait()
+with clshim.profile() as p:
+    for _ in range(3):
+        late(queue, (1,), None, values)
+    cl.enqueue_copy(queue, numpy.empty(1024, numpy.int32), values)
+early(queue, (1,), None, values).wait()
+"""
+PROFILING = "import clshim; clshim.activate(profile=True)\n"
+
+
+def test_profile_gives_the_commands_of_its_block_alone(linux, python):
+    code = PROFILING + KERNELS + BLOCK + "import json; print(json.dumps(p)); print(p)"
+    first, *table = python(code, **on_system_pocl(linux)).lines
+    rows = json.loads(first)
+    assert sorted((row["name"], row["count"], row["bytes"]) for row in rows) == [
+        ("clEnqueueReadBuffer", 1, 4096),
+        ("late", 3, 0),
+    ]
+    assert rows[0]["total_ms"] >= rows[1]["total_ms"] > 0
+    assert [row["mean_ms"] * row["count"] for row in rows] == pytest.approx(
+        [row["total_ms"] for row in rows]
+    )
+    assert [line.split()[:3] for line in table[1:]] == [
+        [row["name"], str(row["count"]), f"{row['total_ms']:.3f}"] for row in rows
+    ]
+
+
+def test_profile_keeps_names_as_text_and_gives_no_time_that_was_not_measured(python):
+    row = {"name": "<b>\x1b", "count": 2, "total_ms": None, "mean_ms": None, "bytes": 0}
+    row.update(driver="a", device="&", untimed=2, host_clock=False)
+    result = python(
+        f"import clshim; p = clshim.Profile([{row}]); print(p, p._repr_html_(), sep='|')"
+    )
+    text, html = result.out.split("|")
+    assert text.splitlines()[1].split() == [r"<b>\x1b", "2", "-", "-", "a", "&"]
+    assert r"<code>&lt;b&gt;\x1b</code>" in html
+    assert "2 commands have no time" in text
+
+
+def test_profile_that_is_off_says_how_to_switch_it_on(python):
+    result = python("import clshim; clshim.activate(); clshim.profile().__enter__()", check=False)
+    assert "RuntimeError: the profile is off. Call clshim.activate(profile=True)" in result.err
+
+
+NOTEBOOK = """
+import json, sys, nbclient, nbformat
+notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sys.argv[1:])))
+nbclient.execute(notebook)
+print(json.dumps([cell.outputs[-1]["data"] for cell in notebook.cells[1:]]))
+"""
+
+
+@pytest.mark.full
+def test_profile_shows_in_a_jupyter_kernel_and_goes_into_pandas(linux, python):
+    jupyter = BUILDS / "clients-venv/bin/python"
+    need(jupyter.exists(), "there is no build/clients-venv; run scripts/test --full")
+    frame = "import pandas; pandas.DataFrame(p).set_index('name')['count'].to_dict()"
+    cells = [PROFILING + KERNELS, BLOCK + "p", frame]
+    result = linux.execute([jupyter, "-c", NOTEBOOK, *cells], timeout=300, **on_system_pocl(linux))
+    table, counts = json.loads(result.out)
+    assert "<td><code>late</code></td><td><code>3</code></td>" in table["text/html"]
+    assert ast.literal_eval(counts["text/plain"]) == {"late": 3, "clEnqueueReadBuffer": 1}
+
+
+def test_check_and_compare_return_the_commands_json(linux, python):
+    real.use_drivers(linux, "pocl", "rusticl")
+    job = KERNELS.replace("4096", "4") + "late(queue, (1,), None, values).wait()"
+    code = f"""
+import clshim, json
+argv = [{real.SYSTEM_PYTHON!r}, "-c", {job!r}]
+print(json.dumps([
+    clshim.check(argv, drivers="pocl"),
+    clshim.check(argv, drivers="pocl", ignore=["crashes", "writes_outside:late"]),
+    clshim.compare([*argv[:2], argv[2].replace(", 4)", ", 8)")], drivers=["pocl", "rusticl"]),
+]))"""
+    found, ignored, compared = json.loads(python(code).out)
+    assert [(f["kernel"], f["kind"]) for f in found["findings"]] == [("late", "writes_outside")]
+    assert (found["ok"], ignored["ok"], ignored["findings"]) == (False, True, [])
+    assert (compared["ok"], compared["counts"]["agrees"]) == (True, 1)
+
+
+def test_check_refuses_wrong_usage_with_the_commands_message(python):
+    assert (
+        "'--nonsense' was not"
+        in python("import clshim; clshim.check(['true'], nonsense=True)", check=False).err
+    )
+    assert (
+        "TypeError: argv is a list" in python("import clshim; clshim.check('a')", check=False).err
+    )

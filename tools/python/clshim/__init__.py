@@ -15,8 +15,9 @@ from typing import Union
 from . import _front
 from ._commands import check, compare, doctor
 from ._files import PACKAGE, command, library
+from ._profile import Profile, profile
 
-__all__ = ["activate", "check", "command", "compare", "doctor", "library"]
+__all__ = ["Profile", "activate", "check", "command", "compare", "doctor", "library", "profile"]
 
 Setting = Union[bool, int, str, "os.PathLike[str]", Sequence[Union[str, "os.PathLike[str]"]], None]
 
