@@ -4,7 +4,6 @@ import calendar
 import os
 import re
 import shutil
-import ssl
 import subprocess
 import zipfile
 
@@ -190,9 +189,8 @@ def test_demo_and_tests_pass_in_a_minimal_root_with_only_the_clone(tmp_path):
     try:
         output_of("git", "clone", tmp_path / "origin", tmp_path / "clshim")
         output_of(*as_root(), "cp", "-r", tmp_path / "clshim", root / "root")
-        certificates = os.environ.get("PIP_CERT") or ssl.get_default_verify_paths().cafile
-        output_of(*as_root(), "cp", certificates, root / "certificates")
-        env = [f"{k}={v}" for k, v in os.environ.items() if re.search("(?i)_proxy$|INDEX_URL", k)]
+        output_of(*as_root(), "cp", debian.certificates(), root / "certificates")
+        env = debian.network_variables()
         command = [tool("unshare"), "-m", "sh", "-ec", FRESH, "-", "PIP_CERT=/certificates", *env]
         done = subprocess.run([*as_root(), *command], cwd=tmp_path, capture_output=True, text=True)
     finally:
@@ -207,6 +205,17 @@ def test_demo_and_tests_pass_in_a_minimal_root_with_only_the_clone(tmp_path):
 def test_debian_package_has_no_folder_under_usr_etc_built_in(tmp_path):
     output_of("dpkg-deb", "-x", *made("clshim-libopencl1_*.deb"), tmp_path)
     assert b"/usr/etc" not in next(tmp_path.rglob("libOpenCL.so.1")).read_bytes()
+
+
+def test_each_debian_package_and_archive_carries_the_notices(tmp_path):
+    for package in made("*.deb"):
+        output_of("dpkg-deb", "-x", package, tmp_path)
+    output_of("tar", "-C", tmp_path, "-xf", *made("*-linux-*.tar.xz"))
+    zipfile.ZipFile(*made("*.zip")).extractall(tmp_path)
+    found = [*tmp_path.glob("usr/share/doc/*/NOTICES"), *tmp_path.glob("clshim-*/NOTICES")]
+    assert len(found) == 5
+    for path in found:
+        real.assert_has_every_notice(path.read_text())
 
 
 def test_archive_is_hardened_and_has_its_own_readme(tmp_path):

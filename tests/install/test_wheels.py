@@ -1,8 +1,10 @@
 """The wheels, the sdist and the conda package that scripts/package makes, as users install them."""
 
 import json
+import shlex
 import shutil
 import sys
+import tarfile
 import zipfile
 from pathlib import Path
 
@@ -10,8 +12,10 @@ import pytest
 
 import debian
 import real
+import wheel_pocl
 from commands import compile_library
 from harness import BUILDS, SOURCE, as_root, need, output_of, tool, traced_calls
+from overlay import run_in_overlay
 
 pytestmark = pytest.mark.full
 ACTIVATE = "import clshim; assert clshim.activate(trace=True)\n"
@@ -45,6 +49,7 @@ def test_fresh_environment_runs_the_doctor_and_a_traced_kernel_without_root(linu
             source.get(way, f"git+file://{home}/origin"),
         ]
         output_of(home / "venv/bin/pip", "install", *wanted)
+        wheel_pocl.mend(home / "venv")
         output_of(*as_root(), "chown", "-R", "nobody", home)
         user = [*as_root(), "setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups"]
         user += ["env", "-C", home, "-i", f"HOME={home}", f"OCL_ICD_VENDORS={home}/origin/cross"]
@@ -56,6 +61,69 @@ def test_fresh_environment_runs_the_doctor_and_a_traced_kernel_without_root(linu
     assert [(d["name"], d["verdict"]) for d in facts["drivers"]] == [("pocl", "works")]
     assert len(set(result.out.split())) == 1
     assert ("pocl", "clEnqueueNDRangeKernel") in [call[:2] for call in result.calls]
+
+
+def test_wheels_and_sdist_carry_the_notices_and_current_metadata():
+    for pattern in ("*manylinux*.whl", "*win_amd64.whl"):
+        real.assert_has_every_notice(zipfile.ZipFile(made(pattern)).read("clshim/NOTICES").decode())
+    with tarfile.open(made("*.tar.gz")) as sdist:
+        top = sdist.getnames()[0].split("/")[0]
+        notices = sdist.extractfile(f"{top}/third_party/NOTICES").read().decode()
+        metadata = sdist.extractfile(f"{top}/PKG-INFO").read().decode()
+    real.assert_has_every_notice(notices)
+    assert metadata.startswith("Metadata-Version: 2.4\n")
+
+
+JOB = """
+import sys, numpy, pyopencl as cl
+context = cl.create_some_context(False)
+queue = cl.CommandQueue(context)
+source = "kernel void count(global int *out) { out[get_global_id(0)] = get_global_id(0); }"
+out, values = cl.Buffer(context, cl.mem_flags.READ_WRITE, 4 * 63), numpy.empty(63, numpy.int32)
+cl.Program(context, source).build().count(queue, (int(sys.argv[1]),), None, out)
+cl.enqueue_copy(queue, values, out)
+assert list(values) == list(range(63))
+"""
+# A git URL fails at first, and prints the command that the README tells the user to run.
+NEWCOMER = """
+cd; python3 -m venv venv; . venv/bin/activate
+pip install pyopencl pocl-binary-distribution >&2
+python /stage/wheel_pocl.py venv
+git config --global safe.directory '*'
+if ! pip install $1 >said 2>&1; then
+    echo advised; cat said >&2
+    eval "$(sed -n '/mkdir -p/,/export /p' said)" >&2
+    pip install $1 >&2
+fi
+clshim run --trace -- python /stage/job.py 63 2>&1 | grep -c '.pocl. clEnqueueNDRangeKernel'
+clshim run --profile -- python /stage/job.py 63 2>&1 | grep -cw 'count$\\|^ *count'
+python -c "
+import clshim
+for size in '63', '64':
+    print([f['kind'] for f in clshim.check(['python', '/stage/job.py', size])['findings']])"
+"""
+
+
+@pytest.mark.parametrize("way", ["wheel", "sdist", "git"])
+def test_user_with_only_python_and_a_compiler_traces_profiles_and_checks(linux, way):
+    stage = linux.root / "stage"
+    debian.repository(SOURCE, stage / "origin")
+    for path in (made("*manylinux*.whl"), made("*.tar.gz"), wheel_pocl.__file__):
+        shutil.copy(path, stage)
+    shutil.copy(debian.certificates(), stage / "certificates")
+    (stage / "job.py").write_text(JOB)
+    (stage / "newcomer").write_text(NEWCOMER)
+    source = {
+        "wheel": "/stage/*.whl",
+        "sdist": "/stage/*.tar.gz",
+        "git": "git+file:///stage/origin",
+    }
+    words = ["setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups", "env"]
+    words += ["PIP_CERT=/stage/certificates", *debian.network_variables()]
+    words += ["bash", "-e", "/stage/newcomer", source[way]]
+    root = debian.fresh_root("python", "python3-venv gcc libc6-dev git")
+    lines = run_in_overlay(linux, shlex.join(words), root).lines
+    assert lines == [*["advised"] * (way == "git"), "1", "1", "[]", "['writes_outside']"]
 
 
 @pytest.mark.parametrize("wheel", ["linked", "bundling"])
@@ -97,6 +165,11 @@ def test_conda_package_serves_condas_programs_and_touches_no_file_of_ocl_icd(lin
     first = linux.execute(["env", "clinfo", "-l"], **env).lines[:2]
     result = linux.execute(["env", "clshim", "run", "--trace", "--", "clinfo", "-l"], **env)
     assert (result.lines[:2], bool(result.calls)) == (first, True)
+    result = linux.execute(["env", "python", "-c", ACTIVATE + real.REDUCTION], **env)
+    assert ("pocl", "clEnqueueNDRangeKernel") in [call[:2] for call in result.calls]
+    real.assert_has_every_notice((prefix / "libexec/clshim/share/doc/clshim/NOTICES").read_text())
+    library = prefix / "libexec/clshim/lib/libOpenCL.so.1"
+    assert "PATH)" not in output_of("readelf", "-d", library)
     env.update(LD_PRELOAD=prefix / "libexec/clshim/lib/libOpenCL.so.1", CLSHIM_TRACE="t")
     assert len(set(linux.execute(["env", "python", "-c", real.REDUCTION], **env).out.split())) == 1
     assert "clEnqueueNDRangeKernel" in [c[1] for c in traced_calls((linux.root / "t").read_text())]

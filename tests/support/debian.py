@@ -2,7 +2,9 @@
 
 import fcntl
 import os
+import re
 import shutil
+import ssl
 from pathlib import Path
 
 from harness import BUILDS, as_root, output_of, tool
@@ -13,6 +15,14 @@ BUILD_TOOLS = "git meson gcc libc6-dev opencl-c-headers uthash-dev xz-utils dpkg
 BUILD_TOOLS += " libjsmn-dev libxxhash-dev"
 # How this machine reaches its packages.
 NETWORK = ("/etc/resolv.conf", "/etc/hosts", *Path("/etc/apt/apt.conf.d").glob("*prox*"))
+
+
+def certificates():
+    return os.environ.get("PIP_CERT") or ssl.get_default_verify_paths().cafile
+
+
+def network_variables():
+    return [f"{k}={v}" for k, v in os.environ.items() if re.search("(?i)_proxy$|INDEX_URL", k)]
 
 
 def fresh_root(name, packages=""):
