@@ -17,8 +17,10 @@ static int compare_entries(const void *first, const void *second)
     const struct entry *one = first, *other = second;
 
     for (size_t i = 0; i < SURVEY_COUNTS; i++) {
-        if (one->counts[i] != other->counts[i])
-            return one->counts[i] > other->counts[i] ? -1 : 1;
+        if (one->counts[i] > other->counts[i])
+            return -1;
+        if (one->counts[i] < other->counts[i])
+            return 1;
     }
     return (one->position > other->position) - (one->position < other->position);
 }
@@ -79,8 +81,11 @@ void order_by_devices(void)
 {
     size_t count;
     struct icd_platform **platforms = roster_list(&count);
-    struct entry *entries = count > 1 ? make_entries(count) : NULL;
 
+    if (count < 2)
+        return;
+
+    struct entry *entries = make_entries(count);
     if (!entries)
         return;
     for (size_t i = 0; i < count; i++) {
@@ -103,11 +108,15 @@ void order_forecast(struct candidates *list, bool is_sorted)
     for (size_t i = 0; i < list->count; i++)
         count += list->items[i].survey.count;
 
-    struct entry *entries = count ? make_entries(count) : NULL, *next = entries;
+    if (!count)
+        return;
+
+    struct entry *entries = make_entries(count);
+    struct entry *next = entries;
     for (size_t i = 0; i < list->count; i++) {
         struct candidate *candidate = &list->items[i];
 
-        if (count && !entries)
+        if (!entries)
             survey_free(&candidate->survey);
         for (size_t k = 0; entries && k < candidate->survey.count; k++, next++) {
             next->platform = &candidate->survey.platforms[k];

@@ -19,6 +19,8 @@ static struct discover_options places(const struct settings *settings)
         .sort = settings->of[SETTING_SORT].text,
         .layers = settings->of[SETTING_LAYER_LIST].text,
         .layer_path = settings->of[SETTING_LAYER_PATH].text,
+        .in_place_of = settings->of[SETTING_IN_PLACE_OF].text,
+        .is_numbered = selection_has_number(settings->of[SETTING_DEVICES].text),
     };
 }
 
@@ -49,6 +51,7 @@ void plan_load_drivers(const struct settings *settings, struct candidates *list)
         .assume_icd = settings->of[SETTING_ASSUME_ICD].text != NULL,
     };
 
+    admit_begin(list, settings->of[SETTING_ISOLATE_SHARE].text);
     for (size_t i = 0; i < list->count; i++)
         admit_driver(&list->items[i], &options);
     admit_finish(&options);

@@ -3,6 +3,7 @@
 #include "devices.h"
 #include "heap.h"
 #include "map.h"
+#include "probe/probe.h"
 #include "roster.h"
 #include "slots.h"
 #include "subject.h"
@@ -31,6 +32,7 @@ enum {
 };
 
 struct named_device {
+    const char *driver;
     size_t platform_index, index;
     struct seen_device seen;
 };
@@ -52,11 +54,17 @@ static bool answers_to(const char *pattern, const void *context)
         if (text_equal_any_case(pattern, types[i].word))
             return (device->seen.type & types[i].type) != 0;
     }
-    if (strchr(pattern, ':') && !pattern[strspn(pattern, "0123456789:*")]) {
+    if (text_equal_any_case(pattern, "custom") && device->seen.type & CL_DEVICE_TYPE_CUSTOM)
+        return true;
+    if (text_equal_any_case(pattern, device->driver))
+        return true;
+    if (selection_is_number(pattern)) {
         text_add_format(&text, "%zu:%zu", device->platform_index, device->index);
         return text_matches(pattern, text_string(&text));
     }
-    text_add_format(&text, strpbrk(pattern, "*?") ? "%s" : "*%s*", pattern);
+    if (strpbrk(pattern, "*?"))
+        return text_matches(pattern, device->seen.name);
+    text_add_format(&text, "*%s*", pattern);
     return text_matches(text_string(&text), device->seen.name);
 }
 
@@ -78,9 +86,12 @@ static struct selection_result judge(struct device_choice *choice,
 
 static void note_name(struct device_choice *choice, const struct named_device *device)
 {
-    if (choice->names.data)
-        text_add_format(&choice->names, "%s%zu:%zu %s", choice->names.length ? ", " : "",
-                        device->platform_index, device->index, device->seen.name);
+    if (!choice->names.data)
+        return;
+    if (choice->names.length)
+        text_add(&choice->names, ", ");
+    text_add_format(&choice->names, "%zu:%zu %s", device->platform_index, device->index,
+                    device->seen.name);
 }
 
 static struct view *make_view(const struct icd_platform *platform, size_t platform_index,
@@ -92,7 +103,8 @@ static struct view *make_view(const struct icd_platform *platform, size_t platfo
     struct view *view = heap_zeroed(1, sizeof *view + count * sizeof view->devices[0]);
 
     for (cl_uint i = 0; view && i < count; i++) {
-        struct named_device device = {.platform_index = platform_index, .index = i};
+        struct named_device device = {
+            .driver = platform->driver->name, .platform_index = platform_index, .index = i};
 
         ask(ids[i], CL_DEVICE_TYPE, sizeof device.seen.type, &device.seen.type, NULL);
         ask(ids[i], CL_DEVICE_NAME, sizeof device.seen.name - 1, device.seen.name, NULL);
@@ -140,7 +152,7 @@ static cl_int CL_API_CALL get_device_ids(cl_platform_id id, cl_device_type type,
 
     if (!platform)
         return CL_INVALID_PLATFORM;
-    if (devices ? !num_entries : !num_devices)
+    if ((devices && !num_entries) || (!devices && !num_devices))
         return CL_INVALID_VALUE;
 
     /* The driver says whether the type is valid. */
@@ -157,7 +169,9 @@ static cl_int CL_API_CALL get_device_ids(cl_platform_id id, cl_device_type type,
     }
     if (num_devices)
         *num_devices = found;
-    return found ? CL_SUCCESS : CL_DEVICE_NOT_FOUND;
+    if (!found)
+        return CL_DEVICE_NOT_FOUND;
+    return CL_SUCCESS;
 }
 
 static cl_context CL_API_CALL create_context_from_type(const cl_context_properties *properties,
@@ -167,12 +181,15 @@ static cl_context CL_API_CALL create_context_from_type(const cl_context_properti
 {
     const struct icd_platform *platform = roster_find(subject_of_properties(properties).handle);
     const struct view *view = map_get(&views, platform);
-    cl_device_id *devices =
-        view ? heap_zeroed((size_t)view->count + 1, sizeof(cl_device_id)) : NULL;
-    cl_int status = view ? CL_OUT_OF_HOST_MEMORY : CL_INVALID_PLATFORM;
+    cl_device_id *devices = NULL;
+    cl_int status = CL_INVALID_PLATFORM;
     cl_context context = NULL;
     cl_uint count = 0;
 
+    if (view) {
+        devices = heap_zeroed((size_t)view->count + 1, sizeof(cl_device_id));
+        status = CL_OUT_OF_HOST_MEMORY;
+    }
     if (devices)
         status = get_device_ids(platform->id, type, view->count + 1, devices, &count);
     if (devices && status == CL_SUCCESS)
@@ -194,7 +211,9 @@ static size_t rank_of(const struct icd_platform *platform)
 {
     const struct view *view = map_get(&views, platform);
 
-    return view && view->count ? view->rank : SIZE_MAX;
+    if (!view || !view->count)
+        return SIZE_MAX;
+    return view->rank;
 }
 
 /* An insertion sort, since ties must keep their order. */
@@ -215,8 +234,9 @@ static void order_platforms(struct icd_platform **platforms, size_t count)
 }
 
 /* A name that the probe had to escape cannot be judged, and so counts as wanted. */
-static bool wants_any(struct device_choice *choice, const struct survey *survey)
+static bool wants_any(struct device_choice *choice, const struct candidate *candidate)
 {
+    const struct survey *survey = &candidate->survey;
     size_t named = choice->names.length;
     bool is_wanted = !survey->count;
 
@@ -224,8 +244,10 @@ static bool wants_any(struct device_choice *choice, const struct survey *survey)
         const struct seen_platform *platform = &survey->platforms[i];
 
         for (size_t k = 0; k < platform->device_count; k++) {
-            struct named_device device = {
-                .platform_index = platform->index, .index = k, .seen = platform->devices[k]};
+            struct named_device device = {.driver = candidate->name,
+                                          .platform_index = platform->index,
+                                          .index = k,
+                                          .seen = platform->devices[k]};
 
             note_name(choice, &device);
             is_wanted |= judge(choice, &device).is_in || strstr(device.seen.name, "\\x");
@@ -246,11 +268,12 @@ void device_choice_begin(struct device_choice *choice, const char *wanted, struc
     choice->is_on = true;
     choice->names = (struct text){.data = heap_get(NAMES_SHOWN + 1), .capacity = NAMES_SHOWN};
     for (size_t i = 0; i < list->count;) {
-        if (list->items[i].is_displaced || wants_any(choice, &list->items[i].survey)) {
+        if (list->items[i].is_displaced || wants_any(choice, &list->items[i])) {
             i++;
             continue;
         }
-        report(REPORT_EXCLUDED, list->items[i].source, list->items[i].library, "CLSHIM_DEVICES");
+        report_format(REPORT_EXCLUDED, list->items[i].source, list->items[i].library,
+                      "CLSHIM_DEVICES%s", probe_cache_note());
         candidates_remove(list, i);
         choice->goes_by_forecast = true;
     }
@@ -275,6 +298,17 @@ static void apply_to(struct device_choice *choice, struct icd_platform *platform
     wrap(platform, API_clCreateContextFromType, (api_fn)create_context_from_type);
 }
 
+static void report_unused(struct device_choice *choice)
+{
+    const char *names = "";
+
+    if (choice->names.data && choice->goes_by_forecast)
+        text_add(&choice->names, probe_cache_note());
+    if (choice->names.data)
+        names = text_string(&choice->names);
+    selection_report_unused(&choice->selection, REPORT_PATTERN_UNUSED, "CLSHIM_DEVICES", names);
+}
+
 void device_choice_apply(struct device_choice *choice)
 {
     size_t count;
@@ -285,8 +319,7 @@ void device_choice_apply(struct device_choice *choice)
     for (size_t i = 0; i < count; i++)
         apply_to(choice, platforms[i], i);
     order_platforms(platforms, count);
-    selection_report_unused(&choice->selection, REPORT_PATTERN_UNUSED, "CLSHIM_DEVICES",
-                            choice->names.data ? text_string(&choice->names) : "");
+    report_unused(choice);
     selection_free(&choice->selection);
     free(choice->names.data);
 }

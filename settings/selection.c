@@ -14,18 +14,58 @@ void selection_add(struct selection *selection, const char *pattern, bool exclud
     items[selection->count++] = (struct selection_item){.pattern = pattern, .excludes = excludes};
 }
 
+/* Devices have names such as "AMD Radeon (radeonsi, navi21)", whose commas end no item. */
+static char *end_of_item(char *item)
+{
+    char *end = item + strcspn(item, ",(");
+
+    while (*end == '(') {
+        char *next = end + 1 + strcspn(end + 1, "()");
+
+        if (*next == ')')
+            end = next;
+        end += 1 + strcspn(end + 1, ",(");
+    }
+    return end;
+}
+
 void selection_parse(struct selection *selection, const char *text)
 {
-    *selection = (struct selection){.words = text ? text_copy(text) : NULL};
-    if (text && !selection->words)
+    *selection = (struct selection){0};
+    if (!text)
+        return;
+    selection->words = text_copy(text);
+    if (!selection->words)
         report(REPORT_NO_MEMORY, NULL, text, NULL);
+    for (char *rest = selection->words; rest && *rest;) {
+        char *item = rest;
 
-    char *rest = selection->words;
-    for (const char *item; rest && (item = text_next_item(&rest));) {
-        bool excludes = *item == '-';
-
-        selection_add(selection, excludes ? item + 1 : item, excludes);
+        rest = end_of_item(item);
+        if (*rest)
+            *rest++ = '\0';
+        item = text_trim(item);
+        if (*item == '-')
+            selection_add(selection, item + 1, true);
+        else if (*item)
+            selection_add(selection, item, false);
     }
+}
+
+bool selection_is_number(const char *pattern)
+{
+    return strchr(pattern, ':') && !pattern[strspn(pattern, "0123456789:*")];
+}
+
+bool selection_has_number(const char *text)
+{
+    struct selection selection;
+    bool has_number = false;
+
+    selection_parse(&selection, text);
+    for (size_t i = 0; i < selection.count; i++)
+        has_number |= selection_is_number(selection.items[i].pattern);
+    selection_free(&selection);
+    return has_number;
 }
 
 void selection_free(struct selection *selection)
@@ -67,7 +107,9 @@ struct selection_result selection_judge(struct selection *selection, selection_m
         if (i < result.rank)
             result.rank = i;
     }
-    return result.is_named ? result : judge_the_rest(selection);
+    if (result.is_named)
+        return result;
+    return judge_the_rest(selection);
 }
 
 bool selection_is_unused(const struct selection_item *item)
@@ -78,8 +120,10 @@ bool selection_is_unused(const struct selection_item *item)
 void selection_report_unused(const struct selection *selection, enum report_kind kind,
                              const char *setting, const char *names)
 {
+    if (!*names)
+        names = "none";
     for (size_t i = 0; i < selection->count; i++) {
         if (selection_is_unused(&selection->items[i]))
-            report(kind, setting, selection->items[i].pattern, *names ? names : "none");
+            report(kind, setting, selection->items[i].pattern, names);
     }
 }

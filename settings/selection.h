@@ -28,6 +28,10 @@ typedef bool selection_matcher(const char *pattern, const void *subject);
 /* `text` may be NULL, which lets everything in. */
 void selection_parse(struct selection *selection, const char *text);
 
+/* Whether a pattern, or any item of a list that may be NULL, is a device's number such as 1:0. */
+bool selection_is_number(const char *pattern);
+bool selection_has_number(const char *text);
+
 /* Adds one item to a selection that was parsed or zeroed. The pattern is not copied. */
 void selection_add(struct selection *selection, const char *pattern, bool excludes);
 void selection_free(struct selection *selection);

@@ -14,7 +14,10 @@ static char *file_beside(const struct candidate *candidate, const char *neighbou
         return NULL;
 
     bool is_in_current_folder = os_path_name(neighbour) == neighbour;
-    char *path = os_path_beside(is_in_current_folder ? "./" : neighbour, candidate->library);
+    if (is_in_current_folder)
+        neighbour = "./";
+
+    char *path = os_path_beside(neighbour, candidate->library);
     if (path && os_file_kind(path) == OS_FILE_REGULAR)
         return path;
     free(path);
@@ -43,7 +46,10 @@ bool bare_name_settle(struct candidate *candidate, const char *extension)
         return false;
 
     char *beside = file_beside(candidate, candidate->source);
-    char *found = beside ? os_library_find(candidate->library) : NULL;
+    if (!beside)
+        return false;
+
+    char *found = os_library_find(candidate->library);
     if (!found)
         return take(candidate, beside);
     free(found);

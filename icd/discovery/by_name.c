@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 /* Windows has no .icd files to name its drivers by, and neither have many containers. */
-static const char *maker_of(const char *file)
+static const char *maker_of(const struct candidate *candidate)
 {
     static const char *const known[][2] = {
         {"libnvidia-opencl.so*", "nvidia"},
@@ -17,7 +17,7 @@ static const char *maker_of(const char *file)
     };
 
     for (size_t i = 0; i < COUNT_OF(known); i++) {
-        if (text_matches(known[i][0], file))
+        if (text_matches(known[i][0], os_path_name(candidate->library)))
             return known[i][1];
     }
     return NULL;
@@ -26,24 +26,45 @@ static const char *maker_of(const char *file)
 bool by_name_matches(const char *pattern, const void *subject)
 {
     const struct candidate *candidate = subject;
-    const char *file = os_path_name(candidate->library), *maker = maker_of(file);
     const char *source = os_path_name(candidate->source);
+    const char *maker = maker_of(candidate);
+    bool is_path = os_path_name(pattern) != pattern;
     bool has_file = text_ends_with(source, ".icd") || text_ends_with(source, ".lay");
 
-    if (os_path_name(pattern) != pattern)
+    if (is_path)
         return text_matches(pattern, candidate->source) ||
                text_matches(pattern, candidate->library);
-    return text_matches(pattern, candidate->name) || text_matches(pattern, file) ||
-           (maker && text_matches(pattern, maker)) || (has_file && text_matches(pattern, source));
+    if (text_matches(pattern, candidate->name) ||
+        text_matches(pattern, os_path_name(candidate->library)))
+        return true;
+    if (has_file && text_matches(pattern, source))
+        return true;
+    /* "nvidia" must not also choose "nvidia-2". */
+    if (maker && candidate->stem && text_equal_any_case(maker, candidate->stem))
+        return false;
+    return maker && text_matches(pattern, maker);
+}
+
+bool by_name_disables(const char *pattern, const void *subject)
+{
+    const struct candidate *candidate = subject;
+
+    if (candidate->stem && text_matches(pattern, candidate->stem))
+        return true;
+    return by_name_matches(pattern, candidate);
 }
 
 static void list_names(const struct candidates *list, struct text *names)
 {
     for (size_t i = 0; i < list->count; i++) {
-        const char *file = os_path_name(list->items[i].library), *maker = maker_of(file);
+        const struct candidate *candidate = &list->items[i];
+        const char *name = maker_of(candidate);
 
-        text_add_format(names, "%s%s (%s)", i ? ", " : "", maker ? maker : list->items[i].name,
-                        file);
+        if (!name || candidate->stem)
+            name = candidate->name;
+        if (i)
+            text_add(names, ", ");
+        text_add_format(names, "%s (%s)", name, os_path_name(candidate->library));
     }
 }
 
@@ -73,16 +94,19 @@ void by_name_select(struct candidates *list, const char *setting, const char *wa
     for (size_t i = total; i--;) {
         struct candidate *candidate = &list->items[i];
         struct selection_result result = selection_judge(&chosen, by_name_matches, candidate);
-        struct selection_result bar = selection_judge(&barred, by_name_matches, candidate);
+        struct selection_result bar = selection_judge(&barred, by_name_disables, candidate);
         bool is_barred = barred.count && bar.is_in && !result.is_exact;
 
         candidate->rank = result.rank * total + i;
         candidate->placed |= result.is_named;
-        if (!result.is_in || is_barred) {
+        if (result.is_in && !is_barred)
+            continue;
+        if (result.is_in)
             report(REPORT_EXCLUDED, candidate->source, candidate->library,
-                   result.is_in ? "CLSHIM_DISABLED_DRIVERS" : setting);
-            candidates_remove(list, i);
-        }
+                   "CLSHIM_DISABLED_DRIVERS");
+        else
+            report(REPORT_EXCLUDED, candidate->source, candidate->library, setting);
+        candidates_remove(list, i);
     }
     candidates_sort(list);
     selection_report_unused(&chosen, REPORT_PATTERN_UNUSED, setting, text_string(&names));

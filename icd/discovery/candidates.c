@@ -20,6 +20,7 @@ static void free_candidate(struct candidate *candidate)
     free(candidate->library);
     free(candidate->source);
     free(candidate->name);
+    free(candidate->stem);
     free(candidate->first_copy);
     survey_free(&candidate->survey);
 }
@@ -61,6 +62,14 @@ static void add(struct candidates *list, const char *library, const char *source
     }
 }
 
+/* `end` may be NULL. */
+static char *copy_stem(const char *name, const char *end)
+{
+    if (!end || end == name)
+        return text_copy(name);
+    return text_copy_bytes(name, (size_t)(end - name));
+}
+
 /* "/usr/lib/libpocl.so.2" gives "pocl". */
 static char *library_stem(const char *library)
 {
@@ -72,14 +81,14 @@ static char *library_stem(const char *library)
     const char *end = strstr(name, ".so");
     if (!end)
         end = strrchr(name, '.');
-    return end && end != name ? text_copy_bytes(name, (size_t)(end - name)) : text_copy(name);
+    return copy_stem(name, end);
 }
 
 static char *file_stem(const char *path)
 {
-    const char *name = os_path_name(path), *end = strrchr(name, '.');
+    const char *name = os_path_name(path);
 
-    return end && end != name ? text_copy_bytes(name, (size_t)(end - name)) : text_copy(name);
+    return copy_stem(name, strrchr(name, '.'));
 }
 
 void candidates_add_library(struct candidates *list, const char *library, const char *source)
@@ -158,44 +167,58 @@ static int compare_names(const void *one, const void *other)
     return strcmp(*(char *const *)one, *(char *const *)other);
 }
 
-/* How a folder is read. */
-struct reading {
-    const char *extension;
-    bool is_sorted;
-    int depth;
-};
-
 static COMPILER_NOINLINE struct names names_in(const char *folder)
 {
     struct cause cause;
     struct names names = {0};
 
-    if (!os_folder_list(folder, collect_name, &names, &cause)) {
-        bool absent = os_file_kind(folder) == OS_FILE_MISSING;
-
-        report(absent ? REPORT_FOLDER_ABSENT : REPORT_FOLDER_UNREADABLE, NULL, folder, cause.text);
-    }
+    if (os_folder_list(folder, collect_name, &names, &cause))
+        return names;
+    if (os_file_kind(folder) == OS_FILE_MISSING)
+        report(REPORT_FOLDER_ABSENT, NULL, folder, cause.text);
+    else
+        report(REPORT_FOLDER_UNREADABLE, NULL, folder, cause.text);
     return names;
 }
 
+static char *path_in(const char *folder, const char *name)
+{
+    bool ends_in_separator = !*os_path_name(folder);
+
+    if (ends_in_separator)
+        return text_join(folder, name, "");
+    return text_join(folder, "/", name);
+}
+
 /* NOLINTNEXTLINE(misc-no-recursion) */
-static void add_folder(struct candidates *list, const char *folder, struct reading reading)
+static void add_nested(struct candidates *list, const char *folder, struct folder_reading reading)
+{
+    size_t first = list->count;
+
+    reading.depth--;
+    candidates_read_folder(list, folder, reading);
+    for (size_t i = first; i < list->count; i++)
+        list->items[i].is_nested = true;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion) */
+void candidates_read_folder(struct candidates *list, const char *folder,
+                            struct folder_reading reading)
 {
     report_format(REPORT_SEARCHING, NULL, folder, "%s files", reading.extension);
 
     struct names names = names_in(folder);
     if (names.count && reading.is_sorted)
         qsort(names.items, names.count, sizeof *names.items, compare_names);
-    reading.depth--;
     for (size_t i = 0; i < names.count; i++) {
-        char *path = text_join(folder, *os_path_name(folder) ? "/" : "", names.items[i]);
+        char *path = path_in(folder, names.items[i]);
 
         if (!path)
             report(REPORT_NO_MEMORY, folder, names.items[i], NULL);
         else if (text_ends_with(path, reading.extension))
             candidates_add_file(list, path);
-        else if (reading.depth >= 0 && os_file_kind(path) == OS_FILE_FOLDER)
-            add_folder(list, path, reading);
+        else if (reading.depth > 0 && os_file_kind(path) == OS_FILE_FOLDER)
+            add_nested(list, path, reading);
         else
             report(REPORT_FILE_MISNAMED, path, NULL, reading.extension);
         free(path);
@@ -206,12 +229,8 @@ static void add_folder(struct candidates *list, const char *folder, struct readi
 
 void candidates_add_folder(struct candidates *list, const char *path, const char *extension)
 {
-    add_folder(list, path, (struct reading){.extension = extension, .is_sorted = true});
-}
-
-void candidates_add_folder_as_listed(struct candidates *list, const char *path, int depth)
-{
-    add_folder(list, path, (struct reading){.extension = ".icd", .depth = depth});
+    candidates_read_folder(list, path,
+                           (struct folder_reading){.extension = extension, .is_sorted = true});
 }
 
 static int compare_ranks(const void *first, const void *second)
@@ -225,6 +244,18 @@ void candidates_sort(struct candidates *list)
 {
     if (list->count)
         qsort(list->items, list->count, sizeof list->items[0], compare_ranks);
+}
+
+char *candidate_real_file(const struct candidate *candidate)
+{
+    char *found = os_library_find(candidate->library);
+
+    if (!found)
+        return NULL;
+
+    char *real = os_path_resolve(found);
+    free(found);
+    return real;
 }
 
 void candidate_report_fault(const struct candidate *candidate, enum os_load_fault fault,

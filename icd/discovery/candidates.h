@@ -17,16 +17,19 @@ struct candidate {
     char *library;
     char *source;     /* the file, variable or registry key that names it */
     char *name;       /* the stem of that file, or else of the library */
+    char *stem;       /* what the name was before it was made unique, or NULL if it still is */
     char *first_copy; /* the program's own driver with the same soname, or NULL */
     size_t rank;      /* scratch space for ordering */
     struct survey survey;
     enum wish wish;
     bool is_displaced; /* it is the program's own OpenCL library, and may be no ICD */
     bool placed;       /* its position is given, so it is not ordered by its devices */
+    bool is_nested;    /* it is registered in a folder within the vendors folder */
     bool is_odd;       /* other loaders cannot use its registration as it is written */
 
     /* The program would not have had it without clshim, so it comes after the rest. */
     bool is_extra;
+    bool is_added; /* it is an extra, and the program had a loader of its own to work with */
 };
 
 /* A zeroed list is empty. */
@@ -40,9 +43,14 @@ void candidates_add_library(struct candidates *list, const char *library, const 
 void candidates_add_file(struct candidates *list, const char *path);
 void candidates_add_folder(struct candidates *list, const char *path, const char *extension);
 
-/* Reads a folder as other loaders do: in the order in which the system lists it, and `depth` levels
- * of the folders within it. */
-void candidates_add_folder_as_listed(struct candidates *list, const char *path, int depth);
+struct folder_reading {
+    const char *extension;
+    bool is_sorted; /* by name; other loaders take the order in which the system lists it */
+    int depth;      /* how many levels of the folders within it are read too */
+};
+
+void candidates_read_folder(struct candidates *list, const char *folder,
+                            struct folder_reading reading);
 
 /* Orders the list by `rank`. */
 void candidates_sort(struct candidates *list);
@@ -50,6 +58,9 @@ void candidates_sort(struct candidates *list);
 /* Leaves out one entry, and keeps the order of the rest. */
 void candidates_remove(struct candidates *list, size_t index);
 void candidates_free(struct candidates *list);
+
+/* The file that its library comes to, through any links, for the caller to free; or NULL. */
+char *candidate_real_file(const struct candidate *candidate);
 
 /* Opens the library, or reports why it cannot. */
 struct os_library *candidate_open(const struct candidate *candidate);

@@ -4,19 +4,11 @@
 #include "map.h"
 #include "os_path.h"
 
-static char *real_file(const char *library)
-{
-    char *found = os_library_find(library);
-    char *real = found ? os_path_resolve(found) : NULL;
-
-    free(found);
-    return real;
-}
-
 /* One file that is registered twice is no second copy, and is listed once in any case. */
 static void compare(struct candidate *extra, const struct candidate *own)
 {
-    char *one = real_file(extra->library), *other = real_file(own->library);
+    char *one = candidate_real_file(extra);
+    char *other = candidate_real_file(own);
 
     if (one && other && !os_paths_equal(one, other))
         extra->first_copy = other;
@@ -36,9 +28,12 @@ static bool has_both_kinds(const struct candidates *list)
 
 void copies_mark(struct candidates *list)
 {
-    char **names = has_both_kinds(list) ? heap_zeroed(list->count, sizeof *names) : NULL;
     struct map owns = {0};
 
+    if (!has_both_kinds(list))
+        return;
+
+    char **names = heap_zeroed(list->count, sizeof *names);
     if (!names)
         return;
     for (size_t i = 0; i < list->count; i++) {
@@ -47,9 +42,11 @@ void copies_mark(struct candidates *list)
             map_put_name(&owns, names[i], &list->items[i]);
     }
     for (size_t i = 0; i < list->count; i++) {
-        const struct candidate *own = names[i] ? map_get_name(&owns, names[i]) : NULL;
+        if (!names[i] || !list->items[i].is_extra)
+            continue;
 
-        if (own && list->items[i].is_extra)
+        const struct candidate *own = map_get_name(&owns, names[i]);
+        if (own)
             compare(&list->items[i], own);
     }
     map_clear(&owns);

@@ -2,6 +2,7 @@
 
 #include "bare_name.h"
 #include "displaced.h"
+#include "namesakes.h"
 #include "os_file.h"
 #include "os_path.h"
 #include "os_register.h"
@@ -31,15 +32,19 @@ static void add_each(struct discovery *discovery, add_fn *add, const char *paths
     while (paths) {
         size_t length = os_path_list_first(paths);
         char *entry = text_copy_bytes(paths, length);
-        char *path = entry ? os_path_expand(entry) : NULL;
+        char *path = NULL;
 
+        if (entry)
+            path = os_path_expand(entry);
         if (path)
             add(discovery, path, variable);
         else
             report(REPORT_NO_MEMORY, variable, "an entry", NULL);
         free(path);
         free(entry);
-        paths = paths[length] ? paths + length + 1 : NULL;
+        if (!paths[length])
+            return;
+        paths += length + 1;
     }
 }
 
@@ -73,13 +78,16 @@ static bool has_private_folder(const struct displaced *displaced)
 /* A folder that the displaced loader, if there is one, would have read too. */
 static void add_own_folder(struct discovery *discovery, const char *path)
 {
-    int depth = has_private_folder(&discovery->displaced) ? PRIVATE_FOLDER_DEPTH : 0;
+    const struct displaced *displaced = &discovery->displaced;
+    struct folder_reading reading = {
+        .extension = ".icd",
+        .is_sorted = !displaced->path || displaced->is_numbered,
+    };
 
+    if (has_private_folder(displaced))
+        reading.depth = PRIVATE_FOLDER_DEPTH;
     discovery->has_read_folder = true;
-    if (discovery->displaced.path)
-        candidates_add_folder_as_listed(discovery->list, path, depth);
-    else
-        candidates_add_folder(discovery->list, path, ".icd");
+    candidates_read_folder(discovery->list, path, reading);
 }
 
 static void ignore_name(void *context, const char *name)
@@ -132,12 +140,17 @@ static void add_vendors(struct discovery *discovery, const char *vendors)
 /* pip puts pocl-binary-distribution here, among the wheel's own libraries. */
 static void add_wheel(struct discovery *discovery, const char *home)
 {
-    char *folder = home && discovery->has_read_folder ? text_join(home, "/", ".libs") : NULL;
+    struct folder_reading reading = {.extension = ".icd",
+                                     .is_sorted = discovery->displaced.is_numbered};
     struct candidates *list = discovery->list;
     size_t first = list->count;
 
+    if (!home || !discovery->has_read_folder)
+        return;
+
+    char *folder = text_join(home, "/", ".libs");
     if (folder && os_file_kind(folder) != OS_FILE_MISSING)
-        candidates_add_folder_as_listed(list, folder, 0);
+        candidates_read_folder(list, folder, reading);
     for (size_t i = first; i < list->count; i++) {
         bare_name_take_beside(&list->items[i], list->items[i].source);
         list->items[i].is_extra = !discovery->displaced.reads_wheel;
@@ -152,19 +165,23 @@ static void add_sighting(void *list, enum os_sighting sighting, const char *plac
         report(REPORT_SEARCHING, NULL, place, "libraries");
     else if (sighting == OS_FOUND)
         candidates_add_library(list, what, place);
+    else if (sighting == OS_UNUSABLE)
+        report(REPORT_ENTRY_UNUSABLE, place, what, why);
     else
-        report(sighting == OS_UNUSABLE ? REPORT_ENTRY_UNUSABLE : REPORT_ENTRY_OFF, place, what,
-               why);
+        report(REPORT_ENTRY_OFF, place, what, why);
 }
 
 /* For the caller to free; NULL if `path` and `otherwise` are. */
 static char *expand(const char *path, const char *otherwise)
 {
-    const char *chosen = path ? path : otherwise;
-    char *expanded = chosen ? os_path_expand(chosen) : NULL;
+    if (!path)
+        path = otherwise;
+    if (!path)
+        return NULL;
 
-    if (chosen && !expanded)
-        report(REPORT_NO_MEMORY, NULL, chosen, NULL);
+    char *expanded = os_path_expand(path);
+    if (!expanded)
+        report(REPORT_NO_MEMORY, NULL, path, NULL);
     return expanded;
 }
 
@@ -240,7 +257,8 @@ static void add_further(struct discovery *discovery, const struct discover_optio
 static void put_extras_last(const struct discovery *discovery, const char *sort)
 {
     const struct displaced *displaced = &discovery->displaced;
-    bool keeps_order = displaced->path && !displaced->orders_by_devices && !sort;
+    bool keeps_order =
+        displaced->path && !displaced->orders_by_devices && !displaced->is_numbered && !sort;
     struct candidates *list = discovery->list;
 
     for (size_t i = 0; i < list->count; i++) {
@@ -248,28 +266,46 @@ static void put_extras_last(const struct discovery *discovery, const char *sort)
 
         candidate->is_extra &= !candidate->placed;
         candidate->placed |= keeps_order && !candidate->is_extra;
-        candidate->rank = candidate->is_extra ? list->count + i : i;
+        candidate->is_added = candidate->is_extra && displaced->path;
+        candidate->rank = i;
+        if (candidate->is_extra)
+            candidate->rank += list->count;
     }
     candidates_sort(list);
+}
+
+/* A loader that reads only the system's folder has nothing to keep but its order. */
+static void find_displaced(struct displaced *displaced, const struct discover_options *options)
+{
+    displaced_find(displaced, options->in_place_of);
+    displaced->is_numbered |= options->is_numbered;
+    if (!displaced->is_numbered || has_private_folder(displaced) || displaced->reads_wheel)
+        return;
+    free(displaced->path);
+    free(displaced->folder);
+    *displaced = (struct displaced){.driver = displaced->driver, .is_numbered = true};
 }
 
 void discover_drivers(const struct discover_options *options, struct candidates *list)
 {
     struct discovery discovery = {.list = list, .extension = ".icd"};
     struct displaced *displaced = &discovery.displaced;
-
-    displaced_find(displaced);
-
     char *folder = expand(options->vendor_path, os_register_folder(OS_DRIVERS));
-    discovery.folder = displaced->path && !options->vendor_path ? displaced->folder : folder;
-    if (displaced->path)
-        report(REPORT_DISPLACED, NULL, displaced->path,
-               options->vendors ? options->vendors : discovery.folder);
+
+    find_displaced(displaced, options);
+    discovery.folder = folder;
+    if (displaced->path && !options->vendor_path)
+        discovery.folder = displaced->folder;
+    if (displaced->path && options->vendors)
+        report(REPORT_DISPLACED, NULL, displaced->path, options->vendors);
+    else if (displaced->path)
+        report(REPORT_DISPLACED, NULL, displaced->path, discovery.folder);
     if (displaced->driver)
         add_displaced(&discovery);
     add_usual(&discovery, options);
     add_wheel(&discovery, options->wheel);
     add_further(&discovery, options);
+    namesakes_number(list);
     put_extras_last(&discovery, options->sort);
     free(folder);
     free(displaced->driver);

@@ -26,12 +26,14 @@ struct displaced {
     bool orders_by_devices;
     bool reads_wheel;  /* it is pyopencl's, which also reads $PYOPENCL_HOME/.libs */
     bool looks_beside; /* its RPATH has it look for a bare name in its own folder first */
+
+    /* The drivers are to come as clshim list numbers them, not in that library's own order. */
+    bool is_numbered;
 };
 
-void displaced_find(struct displaced *displaced);
+/* `named` is the value of CLSHIM_IN_PLACE_OF, which spares the search, or NULL. */
+void displaced_find(struct displaced *displaced, const char *named);
 
-/* For the clshim command, which is in front of nothing: names the OpenCL library that programs get.
- * If that is a driver, or a clshim that was installed before one, displaced_find then gives that
- * driver. It gives a loader only if `is_private`: one of a program or an environment. The path is
- * not copied. */
-void displaced_assume(const char *library, bool is_private);
+/* For the clshim command, which is in front of nothing: names the library that displaced_find is to
+ * give. The path is not copied. */
+void displaced_assume(const char *library, bool is_numbered);

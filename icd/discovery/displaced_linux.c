@@ -1,7 +1,6 @@
 #include "displaced.h"
 
 #include "linux/elf_file.h"
-#include "linux/elf_view.h"
 #include "linux/image.h"
 #include "linux/search.h"
 #include "origin.h"
@@ -18,7 +17,7 @@
 #define VENDORS "/OpenCL/vendors"
 
 static const char *assumed;
-static bool is_assumed_private;
+static bool is_assumed_numbered;
 
 struct hunt {
     struct displaced *displaced;
@@ -41,18 +40,6 @@ static char *folder_in(const char *data, size_t size)
     return text_copy_bytes(start, length - (start[length - 1] == '/'));
 }
 
-static bool has_opencl(const char *path)
-{
-    struct elf_view view;
-
-    if (!elf_view_open(&view, path))
-        return false;
-
-    bool answer = elf_view_defines_symbol(&view, "clGetPlatformIDs");
-    elf_view_close(&view);
-    return answer;
-}
-
 /* Returns whether the file is an OpenCL library. Of those, a build of clshim has no ways to follow.
  * One that is too large to be a loader is not read. */
 static bool learn_from(struct displaced *displaced, const char *path)
@@ -60,9 +47,12 @@ static bool learn_from(struct displaced *displaced, const char *path)
     struct cause cause;
     size_t size;
     char *data = os_file_read(path, ORIGIN_LARGEST_LOADER, &size, &cause);
-    char *folder = data ? folder_in(data, size) : NULL;
-    bool is_loader = folder != NULL;
+    char *folder = NULL;
 
+    if (data)
+        folder = folder_in(data, size);
+
+    bool is_loader = folder != NULL;
     if (is_loader && !text_holds(data, size, ORIGIN_OWN_MAKER))
         displaced->path = text_copy(path);
     if (displaced->path) {
@@ -74,7 +64,7 @@ static bool learn_from(struct displaced *displaced, const char *path)
         free(folder);
     }
     free(data);
-    if (!is_loader && has_opencl(path))
+    if (!is_loader && elf_file_defines(path, "clGetPlatformIDs"))
         displaced->driver = text_copy(path);
     return is_loader || displaced->driver;
 }
@@ -82,9 +72,11 @@ static bool learn_from(struct displaced *displaced, const char *path)
 static bool learn_from_backup(struct displaced *displaced, const char *real_path)
 {
     char *name = text_join(DISPLACED_PREFIX, os_path_name(real_path), DISPLACED_SUFFIX);
-    char *backup = name ? os_path_beside(real_path, name) : NULL;
-    bool is_loader = backup && learn_from(displaced, backup);
+    if (!name)
+        return false;
 
+    char *backup = os_path_beside(real_path, name);
+    bool is_loader = backup && learn_from(displaced, backup);
     free(backup);
     free(name);
     return is_loader;
@@ -95,9 +87,12 @@ static bool learn_from_backup(struct displaced *displaced, const char *real_path
 static bool consider(void *context, const char *path)
 {
     struct hunt *hunt = context;
-    char *real_path = elf_file_fits(path) ? os_path_resolve(path) : NULL;
     bool is_over = false;
 
+    if (!elf_file_fits(path))
+        return false;
+
+    char *real_path = os_path_resolve(path);
     if (real_path && strcmp(real_path, hunt->self) == 0) {
         is_over = hunt->has_passed_self;
         hunt->has_passed_self = true;
@@ -138,8 +133,8 @@ static bool consider_mapped(struct hunt *hunt)
 
 /* The first file that is linked against a loader. */
 struct user {
-    char *file;
-    bool needs_alias;
+    char *file; /* NULL for the program itself */
+    bool is_found, needs_alias;
 };
 
 static bool note_user(void *context, const struct os_image *image)
@@ -151,7 +146,9 @@ static bool note_user(void *context, const struct os_image *image)
         return false;
     for (size_t i = 0; (need = image_need(image, i)); i++) {
         if (origin_is_loader_name(need)) {
-            user->file = text_copy(image->is_program ? "" : image->file);
+            if (!image->is_program)
+                user->file = text_copy(image->file);
+            user->is_found = true;
             user->needs_alias = strcmp(need, ALIAS) == 0;
             return true;
         }
@@ -168,10 +165,13 @@ static void search_for_user(struct hunt *hunt)
 
     image_visit_all(note_user, &user);
 
-    const char *file = user.file ? user.file : "";
+    const char *file = "";
+    if (user.file)
+        file = user.file;
     if (!user.needs_alias)
         search_library(LOADER, file, &memo, consider, hunt);
-    if (!hunt->displaced->path && !hunt->displaced->driver && (user.needs_alias || !user.file)) {
+    if (!hunt->displaced->path && !hunt->displaced->driver &&
+        (user.needs_alias || !user.is_found)) {
         hunt->has_passed_self = false;
         search_library(ALIAS, file, &memo, consider, hunt);
     }
@@ -199,47 +199,44 @@ static char *file_beside(const char *real_path, const char *name)
     return NULL;
 }
 
+static bool lies_beside(const char *real_path, const char *name)
+{
+    char *path = file_beside(real_path, name);
+    bool is_there = path != NULL;
+
+    free(path);
+    return is_there;
+}
+
 static void hunt_if_in_front(struct hunt *hunt, const char *own_file)
 {
-    char *record = file_beside(hunt->self, DISPLACED_RECORD);
-    char *mark = record ? NULL : file_beside(hunt->self, DISPLACED_MARK);
-    bool is_in_front = record || mark || is_preloaded(own_file);
+    bool is_in_front = lies_beside(hunt->self, DISPLACED_RECORD) ||
+                       lies_beside(hunt->self, DISPLACED_MARK) || is_preloaded(own_file);
 
-    free(record);
-    free(mark);
     if (is_in_front && !learn_from_backup(hunt->displaced, hunt->self) && !consider_mapped(hunt))
         search_for_user(hunt);
 }
 
-void displaced_assume(const char *library, bool is_private)
+/* Where `library` is a clshim that was installed for the whole system, in front of a driver. */
+static void take_registration(struct displaced *displaced, const char *library)
 {
-    is_assumed_private = is_private;
-    assumed = library;
+    if (!displaced->path && !displaced->driver)
+        displaced->driver = file_beside(library, DISPLACED_REGISTRATION);
 }
 
-static void find_for_command(struct displaced *displaced)
+static void learn_from_named(struct displaced *displaced, const char *library, bool is_numbered)
 {
-    struct displaced usual = {0};
-
-    if (!is_assumed_private || !learn_from_backup(&usual, assumed))
-        learn_from(&usual, assumed);
-    if (is_assumed_private && usual.path) {
-        *displaced = usual;
-        return;
-    }
-    displaced->driver = usual.driver ? usual.driver : file_beside(assumed, DISPLACED_REGISTRATION);
-    free(usual.path);
-    free(usual.folder);
+    if (!learn_from_backup(displaced, library))
+        learn_from(displaced, library);
+    take_registration(displaced, library);
+    displaced->is_numbered = is_numbered;
 }
 
-void displaced_find(struct displaced *displaced)
+static void search_process(struct displaced *displaced)
 {
     struct hunt hunt = {.displaced = displaced};
     struct os_image self;
 
-    *displaced = (struct displaced){0};
-    if (assumed)
-        find_for_command(displaced);
     if (!os_image_at((const void *)displaced_find, &self) || self.is_program)
         return;
     hunt.self = os_path_resolve(self.file);
@@ -247,7 +244,23 @@ void displaced_find(struct displaced *displaced)
         return;
     if (os_privilege() == OS_ORDINARY)
         hunt_if_in_front(&hunt, self.file);
-    if (!displaced->path && !displaced->driver)
-        displaced->driver = file_beside(hunt.self, DISPLACED_REGISTRATION);
+    take_registration(displaced, hunt.self);
     free(hunt.self);
+}
+
+void displaced_assume(const char *library, bool is_numbered)
+{
+    assumed = library;
+    is_assumed_numbered = is_numbered;
+}
+
+void displaced_find(struct displaced *displaced, const char *named)
+{
+    *displaced = (struct displaced){0};
+    if (named)
+        learn_from_named(displaced, named, true);
+    else if (assumed)
+        learn_from_named(displaced, assumed, is_assumed_numbered);
+    else
+        search_process(displaced);
 }

@@ -5,4 +5,5 @@ discovery_sources = files(
   'copies.c',
   'discover.c',
   'displaced_@0@.c'.format(system),
+  'namesakes.c',
 )

@@ -8,3 +8,8 @@ void probe_if_wanted(const struct settings *settings, struct candidates *list)
     (void)list;
     settings_report_absent(settings, own, COUNT_OF(own), "the probe");
 }
+
+const char *probe_cache_note(void)
+{
+    return "";
+}

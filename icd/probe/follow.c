@@ -47,7 +47,9 @@ static void take_line(struct follower *follower, char *line)
 
     struct probe_message message = parse(line + strlen(PROBE_MARK));
     follower->has_spoken = true;
-    follower->own_ms = follower->waited_ms = 0;
+    /* These come from another thread too, and so show no progress. */
+    if (message.kind != PROBE_LIBRARY)
+        follower->own_ms = follower->waited_ms = 0;
     follower->is_done = message.kind == PROBE_FINISHED;
     if (!follower->is_done)
         follower->read(follower->context, &message);
@@ -82,22 +84,26 @@ static void count_time(struct os_child *child, struct follower *follower)
 static enum probe_outcome follow(struct os_child *child, struct follower *follower,
                                  unsigned timeout_ms)
 {
-    const uint64_t lenient_ms =
-        timeout_ms > PROBE_DEFAULT_TIMEOUT_MS ? timeout_ms : PROBE_DEFAULT_TIMEOUT_MS;
+    uint64_t lenient_ms = PROBE_DEFAULT_TIMEOUT_MS;
 
+    if (timeout_ms > lenient_ms)
+        lenient_ms = timeout_ms;
     while (!follower->is_done) {
         char data[256];
         long count = os_child_read(child, data, sizeof data, TICK_MS);
 
         if (count == 0) {
             take_byte(follower, '\n');
-            return follower->is_done ? PROBE_DONE : PROBE_DIED;
+            if (!follower->is_done)
+                return PROBE_DIED;
+            break;
         }
         count_time(child, follower);
         for (long i = 0; i < count && !follower->is_done; i++)
             take_byte(follower, data[i]);
         /* The helper's own start is not a driver's time. */
-        if (follower->own_ms >= (follower->has_spoken ? timeout_ms : lenient_ms))
+        if (follower->own_ms >= lenient_ms ||
+            (follower->has_spoken && follower->own_ms >= timeout_ms))
             return PROBE_TIMED_OUT;
         if (follower->waited_ms >= MOST_STARVED * (uint64_t)timeout_ms + lenient_ms)
             return PROBE_STARVED;
@@ -118,7 +124,9 @@ enum probe_outcome probe_follow(const char *const *argv, unsigned timeout_ms, pr
 
     cause_set(how, "memory ran short");
 
-    struct os_child *child = follower.line.data ? os_child_start(argv, how) : NULL;
+    struct os_child *child = NULL;
+    if (follower.line.data)
+        child = os_child_start(argv, how);
     if (child) {
         outcome = follow(child, &follower, timeout_ms);
         os_child_finish(child, how);
@@ -139,7 +147,11 @@ const char *probe_traits(const struct candidate *candidate)
 {
     static const char digits[][2] = {"0", "1", "2", "3", "4", "5", "6", "7",
                                      "8", "9", "a", "b", "c", "d", "e", "f"};
+    unsigned traits = candidate->wish;
 
-    return digits[candidate->wish + (candidate->first_copy ? PROBE_IS_SECOND_COPY : 0) +
-                  (candidate->is_displaced ? PROBE_IS_DISPLACED : 0)];
+    if (candidate->first_copy)
+        traits += PROBE_IS_SECOND_COPY;
+    if (candidate->is_displaced)
+        traits += PROBE_IS_DISPLACED;
+    return digits[traits];
 }

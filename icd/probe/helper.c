@@ -5,6 +5,7 @@
 #include "os_program.h"
 #include "os_thread.h"
 #include "roster.h"
+#include "settings.h"
 #include "slots.h"
 
 #include <stdlib.h>
@@ -41,7 +42,8 @@ void helper_tell(struct probe_message message)
     text_add_format(&text, "\n" PROBE_MARK "%c%lu", (char)message.kind, message.number);
     for (size_t i = 0; i < PROBE_FIELDS; i++) {
         text_add_char(&text, '\t');
-        text_add_escaped(&text, message.fields[i] ? message.fields[i] : "");
+        if (message.fields[i])
+            text_add_escaped(&text, message.fields[i]);
     }
     if (text.length == text.capacity)
         text.length--;
@@ -126,8 +128,11 @@ static void tell_devices(const struct icd_platform *platform)
 void helper_try_together(const struct candidates *list)
 {
     const struct driver_options options = {0};
+    static struct settings settings;
     size_t count;
 
+    settings_read(&settings);
+    admit_begin(list, settings.of[SETTING_ISOLATE_SHARE].text);
     for (size_t i = 0; i < list->count; i++) {
         helper_tell_stage(i, "loading");
         admit_driver(&list->items[i], &options);

@@ -1,6 +1,7 @@
 /* clshim-probe LOADER [TRAITS DRIVER]...: loads the drivers as a program would, so that it is this
  * process that crashes or hangs. */
 #include "helper.h"
+#include "libraries.h"
 #include "os_program.h"
 #include "variables.h"
 
@@ -16,6 +17,8 @@ int main(int argc, char **argv)
 
     struct candidates list = helper_read_drivers(argv + 2);
     variables_watch();
+    libraries_watch();
     helper_try_together(&list);
+    libraries_tell();
     helper_finish();
 }

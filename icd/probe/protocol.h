@@ -15,6 +15,7 @@ enum probe_kind {
     PROBE_COUNTS = 'C',   /* a platform of the last stage's driver: its GPUs, CPUs, all devices */
     PROBE_DEVICE = 'D',   /* of the last platform: the bits of its type; name, type, identity */
     PROBE_VARIABLE = 'V', /* the name of one that a driver has read */
+    PROBE_LIBRARY = 'Y',  /* the path of one that is loaded */
     PROBE_KERNEL = 'K',  /* on the last device: whether it counts as working; the result in words */
     PROBE_DETAILS = 'T', /* of the last device: its vendor's id; the driver's version */
     PROBE_MISS = 'M',   /* a file that a driver could not have: an enum probe_miss; its name, why */

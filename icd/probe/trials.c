@@ -66,8 +66,9 @@ static void take_message(void *context, const struct probe_message *message)
             trials->furthest = trials->driver;
         text_add(&stage, message->fields[0]);
         text_string(&stage);
-    } else if (message->kind == PROBE_VARIABLE) {
-        trials->is_short |= !verdicts_add_variable(trials->verdicts, message->fields[0]);
+    } else if (message->kind == PROBE_VARIABLE || message->kind == PROBE_LIBRARY) {
+        trials->is_short |=
+            !verdicts_add_input(trials->verdicts, message->kind, message->fields[0]);
     } else if (verdict) {
         trials->is_short |= !add_to_survey(&verdict->survey, message);
     }
@@ -91,7 +92,10 @@ static void prepare_run(struct trials *trials)
             candidate.wish = WISH_PROBED;
         trials->tried[trials->tried_count++] = i;
         *argument++ = probe_traits(&candidate);
-        *argument++ = trials->paths[i] ? trials->paths[i] : candidate.library;
+        if (trials->paths[i])
+            *argument++ = trials->paths[i];
+        else
+            *argument++ = candidate.library;
     }
     *argument = NULL;
 }
@@ -118,8 +122,8 @@ static enum run_result run_once(struct trials *trials)
     if (outcome == PROBE_DONE)
         return RUN_CLEAN;
 
-    struct verdict *verdict = outcome == PROBE_STARVED ? NULL : current_verdict(trials);
-    if (!verdict) {
+    struct verdict *verdict = current_verdict(trials);
+    if (!verdict || outcome == PROBE_STARVED) {
         report(REPORT_PROBE_IMPOSSIBLE, NULL, trials->argv[0], cause.text);
         return RUN_IMPOSSIBLE;
     }
@@ -134,7 +138,7 @@ static enum run_result run_once(struct trials *trials)
     return RUN_FOUND_FAULT;
 }
 
-static enum run_result run_until_clean(struct trials *trials)
+static bool run_until_clean(struct trials *trials)
 {
     enum run_result result;
 
@@ -145,7 +149,7 @@ static enum run_result run_until_clean(struct trials *trials)
     while (result == RUN_FOUND_FAULT);
     for (size_t i = 0; i < trials->list->count; i++)
         free(trials->paths[i]);
-    return trials->is_short ? RUN_IMPOSSIBLE : result;
+    return result == RUN_CLEAN && !trials->is_short;
 }
 
 bool trials_run(const struct candidates *list, const char *helper, const char *loader,
@@ -165,7 +169,7 @@ bool trials_run(const struct candidates *list, const char *helper, const char *l
         trials.argv[0] = helper;
         trials.argv[1] = loader;
         report(REPORT_PROBING, NULL, helper, NULL);
-        is_clean = run_until_clean(&trials) == RUN_CLEAN;
+        is_clean = run_until_clean(&trials);
     } else {
         report(REPORT_PROBE_IMPOSSIBLE, NULL, helper, "memory ran short");
     }

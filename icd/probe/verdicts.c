@@ -11,13 +11,14 @@
 #include <time.h>
 
 /* The file starts with "HASH TIME VALUES". The hash covers the key and the rest of the file, so
- * another version's file, or a damaged one, simply does not match. VALUES stands for those of the
- * variables. Each further line starts with one of these. */
+ * another version's file, or a damaged one, simply does not match. VALUES stands for the state of
+ * the variables and libraries. Each further line starts with one of these. */
 enum line {
-    LINE_VARIABLE = 'V', /* its name */
-    LINE_DRIVER = 'F',   /* a sum of the flags below, and its failure */
-    LINE_PLATFORM = 'C', /* its counts of devices */
-    LINE_DEVICE = 'D',   /* its type and name */
+    LINE_VARIABLE = PROBE_VARIABLE, /* its name */
+    LINE_LIBRARY = PROBE_LIBRARY,   /* its path */
+    LINE_DRIVER = 'F',              /* a sum of the flags below, and its failure */
+    LINE_PLATFORM = 'C',            /* its counts of devices */
+    LINE_DEVICE = 'D',              /* its type and name */
 };
 
 enum {
@@ -32,16 +33,16 @@ enum {
     CLAIM_POLL_MS = 10,
     /* A busy machine causes time-outs, and not all that brings a device to life can be seen. */
     BRIEFLY_S = 10 * 60,
-    /* A restart cures many a crash. */
-    CRASH_HELD_S = 24 * 60 * 60,
+    /* A restart cures many a crash, and a service or a file can give a driver another device. */
+    LONGEST_S = 24 * 60 * 60,
 };
 
 void verdicts_locate(struct verdicts_cache *cache, const struct candidates *list,
                      unsigned timeout_ms, uint64_t devices_stamp)
 {
-    char *folder = os_privilege() == OS_ORDINARY ? os_cache_folder() : NULL;
-    uint64_t names = sizeof(void *),
-             key = text_hash(timeout_ms + devices_stamp, CLSHIM_VERSION, sizeof CLSHIM_VERSION);
+    char *folder = NULL;
+    uint64_t names = sizeof(void *);
+    uint64_t key = text_hash(timeout_ms + devices_stamp, CLSHIM_VERSION, sizeof CLSHIM_VERSION);
     struct os_stamp_memo memo = {0};
     char buffer[32];
     struct text name = TEXT_IN(buffer);
@@ -55,22 +56,29 @@ void verdicts_locate(struct verdicts_cache *cache, const struct candidates *list
         key = text_hash(key, probe_traits(&list->items[i]), 1);
     }
     text_add_format(&name, "/probe-%016llx", (unsigned long long)names);
-    cache->path = folder ? text_join(folder, text_string(&name), "") : NULL;
+    if (os_privilege() == OS_ORDINARY)
+        folder = os_cache_folder();
+    cache->path = NULL;
+    if (folder)
+        cache->path = text_join(folder, text_string(&name), "");
     cache->key = key ^ names;
     free(memo.data);
     free(folder);
 }
 
-bool verdicts_add_variable(struct verdicts *verdicts, const char *name)
+bool verdicts_add_input(struct verdicts *verdicts, enum probe_kind kind, const char *name)
 {
-    size_t known = verdicts->variables ? strlen(verdicts->variables) : 0, length = strlen(name);
-    char *variables = heap_resize(verdicts->variables, known + length + sizeof "\n");
+    size_t length = verdicts->inputs_length + 1 + strlen(name) + 1;
+    struct text text = {heap_resize(verdicts->inputs, length + 1), verdicts->inputs_length, length};
 
-    if (!variables)
+    if (!text.data)
         return false;
-    memcpy(variables + known, name, length + 1);
-    memcpy(variables + known + length, "\n", sizeof "\n");
-    verdicts->variables = variables;
+    text_add_char(&text, (char)kind);
+    text_add(&text, name);
+    text_add_char(&text, '\n');
+    text_string(&text);
+    verdicts->inputs = text.data;
+    verdicts->inputs_length = length;
     return true;
 }
 
@@ -80,8 +88,9 @@ void verdicts_clear(struct verdicts *verdicts)
         survey_free(&verdicts->items[i].survey);
         verdicts->items[i] = (struct verdict){0};
     }
-    free(verdicts->variables);
-    verdicts->variables = NULL;
+    free(verdicts->inputs);
+    verdicts->inputs = NULL;
+    verdicts->inputs_length = 0;
 }
 
 /* The helper's own code reads these, and clshim run sets them. */
@@ -90,36 +99,49 @@ static bool is_our_own(const char *name)
     return text_starts_with(name, "CLSHIM_") || strcmp(name, "LD_PRELOAD") == 0;
 }
 
-static uint64_t hash_values(const char *names)
+static uint64_t stamp_variable(const char *name)
 {
+    if (is_our_own(name))
+        return 0;
+
+    char *value = os_variable(name);
+    uint64_t stamp = 0;
+    if (value)
+        stamp = text_hash(0, value, strlen(value));
+    free(value);
+    return stamp;
+}
+
+static uint64_t hash_inputs(const char *lines)
+{
+    struct os_stamp_memo memo = {0};
     uint64_t hash = 0;
 
-    for (size_t length; names && *names; names += length + 1) {
-        length = strcspn(names, "\n");
+    for (size_t length; lines && *lines; lines += length + 1) {
+        length = strcspn(lines, "\n");
 
-        char *name = text_copy_bytes(names, length);
-        char *value = name && !is_our_own(name) ? os_variable(name) : NULL;
-        hash = text_hash(hash, value ? value : "", value ? strlen(value) + 1 : 1);
-        free(value);
+        char *name = text_copy_bytes(lines + 1, length - 1);
+        uint64_t stamp = 0;
+        if (name && *lines == LINE_LIBRARY)
+            stamp = os_library_stamp(name, &memo);
+        else if (name)
+            stamp = stamp_variable(name);
+        hash = text_hash(hash, &stamp, sizeof stamp);
         free(name);
     }
+    free(memo.data);
     return hash;
 }
 
-/* 0 for as long as nothing changes. */
 static long long seconds_held(const struct verdicts_cache *cache, const struct verdicts *verdicts)
 {
-    long long held = cache->hides_devices ? BRIEFLY_S : 0;
-
-    for (size_t i = 0; i < verdicts->count && held != BRIEFLY_S; i++) {
-        const struct verdict *verdict = &verdicts->items[i];
-
-        if (verdict->timed_out || verdict->survey.offers_nothing)
-            held = BRIEFLY_S;
-        else if (*verdict->failure)
-            held = CRASH_HELD_S;
+    if (cache->hides_devices)
+        return BRIEFLY_S;
+    for (size_t i = 0; i < verdicts->count; i++) {
+        if (verdicts->items[i].timed_out || verdicts->items[i].survey.offers_nothing)
+            return BRIEFLY_S;
     }
-    return held;
+    return LONGEST_S;
 }
 
 static void parse_driver(struct verdict *verdict, char *line)
@@ -137,23 +159,26 @@ static void parse_driver(struct verdict *verdict, char *line)
 /* `*seen` counts the drivers so far. */
 static bool parse_line(struct verdicts *verdicts, size_t *seen, char *line)
 {
-    struct survey *survey = *seen ? &verdicts->items[*seen - 1].survey : NULL;
     char kind = *line++;
 
-    if (kind == LINE_VARIABLE)
-        return verdicts_add_variable(verdicts, line);
+    if (kind == LINE_VARIABLE || kind == LINE_LIBRARY)
+        return verdicts_add_input(verdicts, (enum probe_kind)kind, line);
     if (kind == LINE_DRIVER && *seen < verdicts->count) {
         parse_driver(&verdicts->items[(*seen)++], line);
         return true;
     }
-    if (kind == LINE_PLATFORM && survey) {
+    if (!*seen)
+        return false;
+
+    struct survey *survey = &verdicts->items[*seen - 1].survey;
+    if (kind == LINE_PLATFORM) {
         cl_uint counts[SURVEY_COUNTS];
 
         for (size_t i = 0; i < SURVEY_COUNTS; i++)
             counts[i] = (cl_uint)strtoul(line, &line, 10);
         return survey_add_platform(survey, counts);
     }
-    if (kind != LINE_DEVICE || !survey)
+    if (kind != LINE_DEVICE)
         return false;
 
     cl_device_type type = strtoul(line, &line, 10);
@@ -177,11 +202,9 @@ static bool parse(const struct verdicts_cache *cache, char *text, size_t size,
         if (!parse_line(verdicts, &seen, line))
             return false;
     }
-
-    long long held = seconds_held(cache, verdicts);
-    if (held && (made > now || made <= now - held))
+    if (made > now || made <= now - seconds_held(cache, verdicts))
         return false;
-    return seen == verdicts->count && values == hash_values(verdicts->variables);
+    return seen == verdicts->count && values == hash_inputs(verdicts->inputs);
 }
 
 bool verdicts_load(const struct verdicts_cache *cache, struct verdicts *verdicts)
@@ -196,19 +219,24 @@ bool verdicts_load(const struct verdicts_cache *cache, struct verdicts *verdicts
     bool is_good = text && parse(cache, text, size, verdicts);
 
     free(text);
-    if (!is_good)
+    if (!is_good) {
         verdicts_clear(verdicts);
-    report(is_good ? REPORT_PROBE_CACHED : REPORT_CACHE_UNUSABLE, NULL, cache->path, cause.text);
-    return is_good;
+        return report(REPORT_CACHE_UNUSABLE, NULL, cache->path, cause.text);
+    }
+    report(REPORT_PROBE_CACHED, NULL, cache->path, NULL);
+    return true;
 }
 
 struct os_claim *verdicts_claim(const struct verdicts_cache *cache, unsigned patience_ms)
 {
-    char *path = cache->path ? text_join(cache->path, ".lock", "") : NULL;
     struct os_claim *claim = NULL;
     struct cause cause;
     bool is_taken = false;
 
+    if (!cache->path)
+        return NULL;
+
+    char *path = text_join(cache->path, ".lock", "");
     if (path && os_file_make_folders(path, &cause))
         claim = os_claim_take(path, &is_taken);
     if (is_taken)
@@ -243,15 +271,18 @@ static void add_verdict(struct text *text, const struct verdict *verdict)
 
 void verdicts_save(const struct verdicts_cache *cache, const struct verdicts *verdicts)
 {
-    struct text text = {cache->path ? heap_get(LARGEST_FILE + 1) : NULL, HASH_DIGITS, LARGEST_FILE};
     struct cause cause = {"it would be too large"};
 
+    if (!cache->path)
+        return;
+
+    struct text text = {heap_get(LARGEST_FILE + 1), HASH_DIGITS, LARGEST_FILE};
     if (!text.data)
         return;
     text_add_format(&text, " %lld %llx\n", (long long)time(NULL),
-                    (unsigned long long)hash_values(verdicts->variables));
-    for (const char *name = verdicts->variables; name && *name; name = strchr(name, '\n') + 1)
-        text_add_format(&text, "%c%.*s\n", LINE_VARIABLE, (int)strcspn(name, "\n"), name);
+                    (unsigned long long)hash_inputs(verdicts->inputs));
+    if (verdicts->inputs)
+        text_add(&text, verdicts->inputs);
     for (size_t i = 0; i < verdicts->count; i++)
         add_verdict(&text, &verdicts->items[i]);
 

@@ -3,6 +3,7 @@
 
 #include "discovery/candidates.h"
 #include "os_user_files.h"
+#include "protocol.h"
 
 struct verdict {
     char failure[160]; /* "" for a driver that passed */
@@ -15,8 +16,10 @@ struct verdict {
 struct verdicts {
     struct verdict *items;
     size_t count;
-    char
-        *variables; /* the names that the drivers read, each with a newline after it; may be NULL */
+
+    /* What they rest on, as one line for each; may be NULL. The lines are those of the cache. */
+    char *inputs;
+    size_t inputs_length;
 };
 
 struct verdicts_cache {
@@ -38,8 +41,9 @@ struct os_claim *verdicts_claim(const struct verdicts_cache *cache, unsigned pat
 
 void verdicts_save(const struct verdicts_cache *cache, const struct verdicts *verdicts);
 
-/* False when memory is short. */
-bool verdicts_add_variable(struct verdicts *verdicts, const char *name);
+/* Notes a PROBE_VARIABLE or a PROBE_LIBRARY, a change in which ends the verdicts. False when memory
+ * is short. */
+bool verdicts_add_input(struct verdicts *verdicts, enum probe_kind kind, const char *name);
 
 /* Empties each verdict, and keeps their number. */
 void verdicts_clear(struct verdicts *verdicts);

@@ -101,8 +101,7 @@ def test_verdict_that_hides_a_driver_lasts_ten_minutes(linux):
     assert warm(linux, "list").platforms == ["b"]
     (linux.root / "ready").touch()
     for minutes, wanted in ((9, ["b"]), (11, ["a", "b"])):
-        code = f"long time(long *t) {{ return {int(time.time())} + 60 * {minutes}; }}"
-        clock = compile_library(linux, "clock", code)
+        clock = clock_ahead(linux, minutes)
         assert linux.run("list", CLSHIM_PROBE=1, LD_PRELOAD=clock).platforms == wanted
 
 
@@ -134,3 +133,65 @@ def test_real_drivers_come_in_ocl_icds_order_and_a_forked_child_can_use_them(lin
         ]
     result = warm(linux, "exercise_in_child", "kernel")
     assert (len(result.all("right")), result.values["child_status"]) == (3, "0")
+
+
+def clock_ahead(rig, minutes):
+    code = f"long time(long *t) {{ return {int(time.time())} + 60 * {minutes}; }}"
+    return compile_library(rig, "clock", code)
+
+
+def test_order_of_platforms_lasts_a_day(linux):
+    linux.driver("a", devices="c")
+    linux.driver("b", devices="")
+    assert warm(linux, "list").platforms == ["a", "b"]
+    (linux.root / "libb.so.conf").write_text("name=b\ndevices=g\n")
+    for minutes, wanted in ((24 * 60 - 2, ["a", "b"]), (24 * 60 + 1, ["b", "a"])):
+        clock = clock_ahead(linux, minutes)
+        assert linux.run("list", CLSHIM_PROBE=1, LD_PRELOAD=clock).platforms == wanted
+
+
+FAULTS = {
+    "crash": "*(volatile int *)0 = 1",
+    "overflow": "volatile char big[1 << 28]; for (int i = 1 << 28; i--;) big[i] = 1",
+    "abort": "abort()",
+    "exit": "exit(1)",
+    "hang": "pause()",
+    "no platform": "is_content = 0",
+}
+
+
+def dependency(rig, name, fault=""):
+    code = "#include <stdlib.h>\n#include <unistd.h>\nint is_content = 1;\n"
+    code += f"__attribute__((constructor)) static void start(void) {{ {fault}; }}"
+    return compile_library(rig, name, code)
+
+
+@pytest.mark.parametrize(
+    ("fault", "change"), [*((fault, "replace") for fault in FAULTS), ("crash", "relink")]
+)
+def test_verdict_ends_when_a_library_that_the_driver_opened_changes(linux, fault, change):
+    link = linux.root / "libpart.so"
+    link.symlink_to(dependency(linux, "old", FAULTS[fault]))
+    stage_switched(linux, f'*(int *)dlsym(dlopen("{link}", RTLD_NOW), "is_content")')
+    env = {
+        "CLSHIM_PROBE": 1,
+        "CLSHIM_LOG": "warn",
+        "CLSHIM_PROBE_TIMEOUT": 1 if fault == "hang" else None,
+    }
+    fresh, cached = (linux.run("list", **env) for _ in range(2))
+    assert fresh.platforms == cached.platforms == ["b"]
+    (cache,) = (linux.root / ".cache/clshim").iterdir()
+    assert "cache" not in fresh.err
+    assert f"(as the probe's cache remembers; delete {cache} to try again)" in cached.err
+
+    if change == "relink":
+        link.unlink()
+        link.symlink_to(dependency(linux, "new"))
+    else:
+        dependency(linux, "old")
+    assert linux.run("list", **env).platforms == ["a", "b"]
+
+
+def test_devices_named_from_the_cache_are_said_to_be(linux):
+    stage(linux)
+    assert "the probe's cache remembers" in warm(linux, "list", CLSHIM_DEVICES="gpu,x").err

@@ -40,9 +40,13 @@ const char *device_type(const struct icd_platform *platform, cl_device_id device
     cl_device_type type = 0;
 
     PLATFORM_CALL(platform, clGetDeviceInfo)(device, CL_DEVICE_TYPE, sizeof type, &type, NULL);
-    if (type & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_CPU))
-        return type & CL_DEVICE_TYPE_GPU ? "gpu" : "cpu";
-    return type & CL_DEVICE_TYPE_ACCELERATOR ? "accelerator" : "custom";
+    if (type & CL_DEVICE_TYPE_GPU)
+        return "gpu";
+    if (type & CL_DEVICE_TYPE_CPU)
+        return "cpu";
+    if (type & CL_DEVICE_TYPE_ACCELERATOR)
+        return "accelerator";
+    return "custom";
 }
 
 const char *device_identity(const struct icd_platform *platform, cl_device_id device)

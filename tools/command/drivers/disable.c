@@ -2,11 +2,12 @@
 
 #include "common/console.h"
 #include "common/options.h"
+#include "common/remedies/remedy.h"
 #include "common/string_list.h"
+#include "default_loader.h"
 #include "disabled.h"
 #include "discovery/by_name.h"
 #include "plan.h"
-#include "usual.h"
 
 /* Whatever a settings file would read as syntax becomes a wildcard. */
 static const char *as_pattern(const char *name)
@@ -20,69 +21,188 @@ static const char *as_pattern(const char *name)
     return pattern;
 }
 
-/* How many drivers the pattern names, of all those registered or of those that would be loaded. */
-static size_t count_drivers(const char *pattern, bool chosen_only, struct strings *names)
+struct request {
+    enum os_scope scope;
+    const char *name;
+};
+
+/* Every registered driver, or only those that the settings choose. The caller frees them. */
+static struct candidates find_drivers(bool chosen_only)
 {
     struct candidates drivers = {0};
     struct settings settings;
-    size_t count = 0;
 
     settings_read(&settings);
     plan_find_drivers(&settings, &drivers);
     if (chosen_only)
         plan_select_drivers(&settings, &drivers);
-    for (size_t i = 0; i < drivers.count; i++) {
-        count += by_name_matches(pattern, &drivers.items[i]);
-        strings_add(names, format("%s", drivers.items[i].name));
-    }
-    candidates_free(&drivers);
     settings_free(&settings);
+    return drivers;
+}
+
+static size_t count_matches(const struct candidates *drivers, selection_matcher *matches,
+                            const char *pattern)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < drivers->count; i++)
+        count += matches(pattern, &drivers->items[i]);
     return count;
 }
 
-static int edit(char **args, bool disables)
+static size_t count_chosen(const char *pattern)
+{
+    struct candidates chosen = find_drivers(true);
+    size_t count = count_matches(&chosen, by_name_matches, pattern);
+
+    candidates_free(&chosen);
+    return count;
+}
+
+/* Whether the pattern, once stored, would disable just the drivers that `name` chooses. */
+static bool disables_the_same(const struct candidates *drivers, const char *pattern,
+                              const char *name)
+{
+    for (size_t i = 0; i < drivers->count; i++) {
+        const struct candidate *driver = &drivers->items[i];
+
+        if (by_name_disables(pattern, driver) != by_name_matches(name, driver))
+            return false;
+    }
+    return true;
+}
+
+/* Which of two namesakes is "pocl" and which "pocl-2" depends on the environment, so what is stored
+ * for either is a path. */
+static const char *lasting_name(const struct candidates *drivers, const char *name)
+{
+    for (size_t i = 0; i < drivers->count; i++) {
+        const struct candidate *driver = &drivers->items[i];
+        const char *paths[] = {as_pattern(driver->source), as_pattern(driver->library)};
+
+        if (!text_equal_any_case(name, as_pattern(driver->name)))
+            continue;
+        if (!driver->stem && disables_the_same(drivers, name, name))
+            return name;
+        for (size_t k = 0; k < COUNT_OF(paths); k++) {
+            if (disables_the_same(drivers, paths[k], name))
+                return paths[k];
+        }
+    }
+    return name;
+}
+
+static int refuse_name(const struct candidates *drivers, const char *name)
+{
+    struct strings names = {0};
+
+    for (size_t i = 0; i < drivers->count; i++)
+        strings_add(&names, drivers->items[i].name);
+    if (!names.count)
+        strings_add(&names, "none");
+    return complain(EXIT_PROBLEMS, "no driver is called %s. There are: %s", name,
+                    strings_join(&names, ", ", 50));
+}
+
+/* Returns where it is stored, or NULL once it has complained. */
+static const char *store(enum os_scope scope, const char *name, bool is_disabled)
+{
+    struct cause cause;
+    const char *place = disabled_store(scope, name, is_disabled, &cause);
+
+    if (!place)
+        complain(0, "cannot change the settings: %s", cause.text);
+    return place;
+}
+
+/* Another loader reads no setting of ours, so only its registration keeps a driver from it. */
+static void say_what_else_it_takes(const struct candidates *drivers, const char *name,
+                                   const char *loader)
+{
+    complain(0, "%s is not clshim, so programs still load %s unless clshim run starts them", loader,
+             name);
+    for (size_t i = 0; i < drivers->count; i++) {
+        const struct candidate *driver = &drivers->items[i];
+
+        if (!by_name_matches(name, driver))
+            continue;
+        if (!text_ends_with(driver->source, ".icd")) {
+            complain(0, "To have every program follow the setting: %s", remedy_install(NULL));
+            return;
+        }
+        complain(0, "To hide it from every program: %s",
+                 remedy_move(driver->source, format("%s.off", driver->source)));
+    }
+}
+
+static int disable(const struct request *request, const struct candidates *drivers)
+{
+    const char *loader = default_loader_foreign();
+
+    if (!count_matches(drivers, by_name_matches, request->name))
+        return refuse_name(drivers, request->name);
+
+    const char *place = store(request->scope, lasting_name(drivers, request->name), true);
+    if (!place)
+        return EXIT_PROBLEMS;
+    if (loader) {
+        say("%s is disabled in %s, but only under clshim run", request->name, place);
+        say_what_else_it_takes(drivers, request->name, loader);
+    } else {
+        say("%s is disabled in %s", request->name, place);
+    }
+    if (count_chosen(request->name))
+        return complain(EXIT_PROBLEMS,
+                        "another setting still has it loaded; clshim doctor lists them");
+    return 0;
+}
+
+static int enable(const struct request *request, const struct candidates *drivers)
+{
+    const char *lasting = lasting_name(drivers, request->name);
+    const char *place = store(request->scope, request->name, false);
+
+    if (place && lasting != request->name)
+        place = store(request->scope, lasting, false);
+    if (!place)
+        return EXIT_PROBLEMS;
+    say("%s is not disabled in %s", request->name, place);
+    if (count_chosen(request->name) != count_matches(drivers, by_name_matches, request->name))
+        return complain(EXIT_PROBLEMS,
+                        "another setting still has it left out; clshim doctor lists them");
+    return 0;
+}
+
+static int edit(char **args, int (*change)(const struct request *, const struct candidates *))
 {
     static const struct option_spec specs[] = {{.name = "--system"}, {0}};
     struct options options = {.specs = specs, .rest = args};
-    enum os_scope scope = OS_USER;
-    struct cause cause;
-    struct strings names = {0};
-    const char *name = NULL;
+    struct request request = {.scope = OS_USER};
 
     while (options_next(&options)) {
         if (options.spec)
-            scope = OS_SYSTEM;
-        else if (options.is_operand && **options.word && !name)
-            name = as_pattern(*options.word);
+            request.scope = OS_SYSTEM;
+        else if (options.is_operand && **options.word && !request.name)
+            request.name = as_pattern(*options.word);
         else
             return options_refuse(&options);
     }
-    if (!name)
+    if (!request.name)
         return usage_error("a driver's name is needed");
+    default_loader_adopt();
 
-    usual_include_library();
-
-    size_t registered = count_drivers(name, false, &names);
-    if (!registered && disables)
-        return complain(EXIT_PROBLEMS, "no driver is called %s. There are: %s", name,
-                        names.count ? strings_join(&names, ", ", 50) : "none");
-
-    const char *place = disabled_store(scope, name, disables, &cause);
-    if (!place)
-        return complain(EXIT_PROBLEMS, "cannot change the settings: %s", cause.text);
-    say("%s is %s in %s", name, disables ? "disabled" : "not disabled", place);
-    if (count_drivers(name, true, &names) != (disables ? 0 : registered))
-        return complain(EXIT_PROBLEMS, "another setting still has it %s; clshim doctor lists them",
-                        disables ? "loaded" : "left out");
-    return 0;
+    struct candidates drivers = find_drivers(false);
+    int status = change(&request, &drivers);
+    candidates_free(&drivers);
+    return status;
 }
 
 int command_disable(char **args)
 {
-    return edit(args, true);
+    return edit(args, disable);
 }
 
 int command_enable(char **args)
 {
-    return edit(args, false);
+    return edit(args, enable);
 }

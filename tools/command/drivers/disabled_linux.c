@@ -52,13 +52,29 @@ static void take_out(struct edit *edit, char *text, const char *name)
     bool has_comment = comment < end;
 
     edit->was_there = true;
-    if (*rest && has_comment)
-        replace(edit, in_original(edit, line.equals), comment,
-                format("= %s %s", rest, *comment == '#' ? "" : "# "));
-    else if (*rest)
+    if (!*rest && has_comment)
+        replace(edit, start, comment, "");
+    else if (!*rest)
+        replace(edit, start, in_original(edit, edit->file.next), "");
+    else if (!has_comment)
         replace(edit, in_original(edit, line.equals), end, format("= %s", rest));
+    else if (*comment == '#')
+        replace(edit, in_original(edit, line.equals), comment, format("= %s ", rest));
     else
-        replace(edit, start, has_comment ? comment : in_original(edit, edit->file.next), "");
+        replace(edit, in_original(edit, line.equals), comment, format("= %s # ", rest));
+}
+
+/* Ends it as the text ends its lines. */
+static const char *with_line(const char *text, const char *line)
+{
+    size_t length = strlen(text);
+    const char *ending = "\n";
+
+    if (strstr(text, "\r\n"))
+        ending = "\r\n";
+    if (length && !strchr("\r\n", text[length - 1]))
+        text = must(text_join(text, ending, ""));
+    return must(text_join(text, line, ending));
 }
 
 /* NULL if the text needs no change. */
@@ -80,11 +96,7 @@ static const char *edited(struct textfile file, const char *name, bool is_disabl
         return NULL;
     if (!is_disabled)
         return text_string(&edit.result);
-
-    const char *ending = strstr(text, "\r\n") ? "\r\n" : "\n";
-    bool ends_line = !length || strchr("\r\n", text[length - 1]);
-    return must(
-        text_join(text, ends_line ? "" : ending, format("disabled_drivers = %s%s", name, ending)));
+    return with_line(text, format("disabled_drivers = %s", name));
 }
 
 /* As the library would: a file that it passes over is not worth editing. */
@@ -97,8 +109,9 @@ static bool read_settings(enum os_scope scope, const char *path, struct textfile
         *file = (struct textfile){.text = nothing, .next = nothing};
         return true;
     }
-    if (scope == OS_SYSTEM ? !textfile_open(file, path, cause)
-                           : !textfile_open_own(file, path, &(bool){false}, cause))
+    if (scope == OS_SYSTEM && !textfile_open(file, path, cause))
+        return false;
+    if (scope == OS_USER && !textfile_open_own(file, path, &(bool){false}, cause))
         return false;
     keep(file->text);
     return true;
@@ -108,11 +121,14 @@ static bool read_settings(enum os_scope scope, const char *path, struct textfile
 static bool edit_file(enum os_scope scope, const char *path, const char *name, bool is_disabled,
                       struct cause *cause)
 {
+    static bool is_locked;
     struct textfile file;
 
     if (is_disabled)
         os_file_make_folders(path, cause);
-    disk_begin(folder_of(path));
+    if (!is_locked)
+        disk_begin(folder_of(path));
+    is_locked = true;
     if (!read_settings(scope, path, &file, cause))
         return false;
 
@@ -137,7 +153,9 @@ const char *disabled_store(enum os_scope scope, const char *name, bool is_disabl
     path = real_path(path);
     if (edit_file(scope, path, name, is_disabled, &why))
         return path;
-    cause_set(cause, "%s: %s%s", path, why.text,
-              scope == OS_SYSTEM && geteuid() != 0 ? ". --system needs root" : "");
+    if (scope == OS_SYSTEM && geteuid() != 0)
+        cause_set(cause, "%s: %s. --system needs root", path, why.text);
+    else
+        cause_set(cause, "%s: %s", path, why.text);
     return NULL;
 }

@@ -27,9 +27,16 @@ const char *disabled_store(enum os_scope scope, const char *name, bool is_disabl
 {
     struct stored stored = {0};
     HKEY key = NULL;
-    LONG status = RegCreateKeyExW(scope == OS_USER ? HKEY_CURRENT_USER : HKEY_LOCAL_MACHINE,
-                                  L"Software\\clshim", 0, NULL, 0, KEY_WRITE | KEY_WOW64_64KEY,
-                                  NULL, &key, NULL);
+    HKEY root = HKEY_LOCAL_MACHINE;
+    const char *place = "HKLM\\Software\\clshim";
+
+    if (scope == OS_USER) {
+        root = HKEY_CURRENT_USER;
+        place = "HKCU\\Software\\clshim";
+    }
+
+    LONG status = RegCreateKeyExW(root, L"Software\\clshim", 0, NULL, 0,
+                                  KEY_WRITE | KEY_WOW64_64KEY, NULL, &key, NULL);
 
     /* Held until the command ends, so that edits made at once take turns. */
     HANDLE mutex = CreateMutexW(NULL, FALSE, L"Global\\clshim-settings");
@@ -48,7 +55,7 @@ const char *disabled_store(enum os_scope scope, const char *name, bool is_disabl
     if (key)
         RegCloseKey(key);
     if (status == ERROR_SUCCESS)
-        return scope == OS_USER ? "HKCU\\Software\\clshim" : "HKLM\\Software\\clshim";
+        return place;
     os_cause(cause, status);
     return NULL;
 }

@@ -3,5 +3,6 @@ command_sources += files(
   'device.c',
   'disable.c',
   'list.c',
+  'table.c',
 )
 command_sources += files('disabled_@0@.c'.format(system))

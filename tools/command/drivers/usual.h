@@ -1,18 +1,8 @@
-/* Makes the command see the drivers that the user's programs do. */
+/* The former names of default_loader.h. */
 #pragma once
 
-/* A virtual or conda environment of Python's. */
-struct environment {
-    const char *kind; /* "virtual" or "conda"; NULL if none is active */
-    const char *path;
-    const char *loader; /* that its programs get in place of the system's, or NULL */
-};
+#include "default_loader.h"
 
-const struct environment *usual_environment(void);
-
-/* From now on, the drivers that are found include those of the active environment's loader; or the
- * OpenCL library that programs get, if that is itself a driver. */
-void usual_include_library(void);
-
-/* The same for a loader that one file gets. */
-void usual_include_private(const char *loader);
+#define usual_environment default_loader_environment
+#define usual_include_library default_loader_adopt
+#define usual_include_private default_loader_adopt_file

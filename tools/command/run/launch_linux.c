@@ -89,7 +89,9 @@ static bool is_awkward(const char *path)
 
 static const char *preloadable(const char *path)
 {
-    return is_awkward(path) ? link_to(path, os_path_name(path)) : path;
+    if (is_awkward(path))
+        return link_to(path, os_path_name(path));
+    return path;
 }
 
 /* The loader's own folder will not do where it is shared: the other libraries there would then beat
@@ -110,7 +112,9 @@ static void put_first(const char *variable, const char *item)
 {
     const char *earlier = keep(os_variable(variable));
 
-    setenv(variable, earlier ? must(text_join(item, ":", earlier)) : item, 1);
+    if (earlier)
+        item = must(text_join(item, ":", earlier));
+    setenv(variable, item, 1);
 }
 
 /* A library that defines OpenCL's functions without being a loader is a tool that the user put in
@@ -168,6 +172,8 @@ int launch_program(char **argv, const char *loader)
     execvp(argv[0], argv);
 
     int error = errno;
-    return complain(error == ENOENT ? NOT_FOUND : CANNOT_EXECUTE, "cannot run %s: %s", argv[0],
-                    strerror(error));
+    complain(0, "cannot run %s: %s", argv[0], strerror(error));
+    if (error == ENOENT)
+        return NOT_FOUND;
+    return CANNOT_EXECUTE;
 }

@@ -86,14 +86,16 @@ static void pass_folder_under_wine(HANDLE process, const char *program, const ch
     PROCESS_BASIC_INFORMATION basic;
     RTL_USER_PROCESS_PARAMETERS *parameters;
 
+    if (!path)
+        path = "";
     if (!wide_system_function(L"ntdll.dll", "wine_get_version") || !query || !is_like_us(process) ||
         query(process, ProcessBasicInformation, &basic, sizeof basic, NULL) != 0 ||
         !ReadProcessMemory(process, &basic.PebBaseAddress->ProcessParameters, &parameters,
                            sizeof(void *), NULL))
         return;
 
-    const wchar_t *search = must(wide_from(format("%s;%s;C:\\windows\\system32;C:\\windows;%s",
-                                                  folder_of(program), folder, path ? path : "")));
+    const wchar_t *search = must(wide_from(
+        format("%s;%s;C:\\windows\\system32;C:\\windows;%s", folder_of(program), folder, path)));
     size_t size = (wcslen(search) + 1) * sizeof *search;
     UNICODE_STRING string = {(USHORT)(size - sizeof *search), (USHORT)size,
                              VirtualAllocEx(process, NULL, size, MEM_COMMIT, PAGE_READWRITE)};
@@ -110,7 +112,10 @@ static void keep_current_folder(void)
 {
     const char *path = keep(os_variable("PATH"));
 
-    os_program_set("PATH", path ? must(text_join(".;", path, "")) : ".");
+    if (path)
+        os_program_set("PATH", must(text_join(".;", path, "")));
+    else
+        os_program_set("PATH", ".");
 }
 
 struct target {

@@ -1,4 +1,6 @@
 command_sources += files('run.c', 'launch_@0@.c'.format(system))
+command_sources += files('profile_folder.c', 'profiled_run_@0@.c'.format(system))
+command_deps += totals_dep
 if on_windows
   subdir_done()
 endif

@@ -1,5 +1,6 @@
 #include "run.h"
 
+#include "command/drivers/default_loader.h"
 #include "common/binaries/own_files.h"
 #include "common/console.h"
 #include "common/files.h"
@@ -9,7 +10,9 @@
 #include "launch.h"
 #include "os_process.h"
 #include "os_program.h"
-#include "settings_value.h"
+#include "plan.h"
+#include "profiled_run.h"
+#include "selection.h"
 
 const struct option_spec run_options[] = {
     {"--trace", OPTION_MAY_HAVE_VALUE, SETTING_TRACE},
@@ -17,6 +20,7 @@ const struct option_spec run_options[] = {
     {"--filter", OPTION_NEEDS_VALUE, SETTING_TRACE_FILTER},
     {"--profile", OPTION_MAY_HAVE_VALUE, SETTING_PROFILE},
     {"--sync", OPTION_MAY_HAVE_VALUE, SETTING_SYNC},
+    {"--sync-except", OPTION_NEEDS_VALUE, SETTING_SYNC_EXCEPT},
     {"--drivers", OPTION_NEEDS_VALUE, SETTING_DRIVERS},
     {"--devices", OPTION_NEEDS_VALUE, SETTING_DEVICES},
     {"--isolate", OPTION_NEEDS_VALUE, SETTING_ISOLATE},
@@ -27,7 +31,9 @@ const struct option_spec run_options[] = {
 
 static const char *value_of(const struct option_spec *option, const char *value)
 {
-    return !value && option->kind == OPTION_MAY_HAVE_VALUE ? "1" : value;
+    if (!value && option->kind == OPTION_MAY_HAVE_VALUE)
+        return "1";
+    return value;
 }
 
 const char *run_complaint(const struct option_spec *option, const char *value)
@@ -57,11 +63,52 @@ static void set(const struct option_spec *option, const char *value)
     os_program_set(definition->variable, value);
 }
 
+/* For an option that means nothing without this switch. */
+static void imply(const char *variable)
+{
+    if (!keep(os_variable(variable)))
+        os_program_set(variable, "1");
+}
+
+static bool list_has_drivers(void)
+{
+    struct candidates drivers = {0};
+    struct settings settings;
+
+    default_loader_adopt();
+    settings_read(&settings);
+    plan_find_drivers(&settings, &drivers);
+    plan_select_drivers(&settings, &drivers);
+
+    bool has_any = drivers.count > 0;
+    candidates_free(&drivers);
+    settings_free(&settings);
+    return has_any;
+}
+
+/* A program has the drivers of its own loader, which need not be those of clshim list. So where the
+ * user has taken a number from that list, or a name from an environment's, it gets the list's. */
+static void agree_with_list(void)
+{
+    struct settings settings;
+
+    settings_read(&settings);
+
+    const char *devices = settings.of[SETTING_DEVICES].text;
+    bool chooses = devices || settings.of[SETTING_DRIVERS].text;
+    bool needs_list =
+        selection_has_number(devices) || (chooses && default_loader_environment()->loader);
+
+    settings_free(&settings);
+    if (needs_list && list_has_drivers())
+        default_loader_pass_on();
+}
+
 int command_run(char **args)
 {
     const char *loader = own_loader();
     struct options options = {.specs = run_options, .rest = args};
-    bool shapes_trace = false;
+    bool is_given[SETTING_COUNT] = {0};
 
     while (options_next(&options) && !options.is_operand) {
         if (!options.spec)
@@ -71,16 +118,19 @@ int command_run(char **args)
         if (complaint)
             return usage_error(complaint);
         set(options.spec, options.value);
-        shapes_trace |=
-            options.spec->id == SETTING_TRACE_FORMAT || options.spec->id == SETTING_TRACE_FILTER;
+        is_given[options.spec->id] = true;
     }
     if (!options.is_operand)
         return usage_error("run needs a program");
-    if (shapes_trace && !keep(os_variable("CLSHIM_TRACE")))
-        os_program_set("CLSHIM_TRACE", "1");
+    if (is_given[SETTING_TRACE_FORMAT] || is_given[SETTING_TRACE_FILTER])
+        imply("CLSHIM_TRACE");
+    if (is_given[SETTING_SYNC_EXCEPT])
+        imply("CLSHIM_SYNC");
+    profiled_run_begin(args);
     if (!loader)
         return complain(EXIT_PROBLEMS,
                         "the %s that belongs with this command is missing. Reinstall clshim",
                         system_loader_name);
+    agree_with_list();
     return launch_program(options.word, loader);
 }
