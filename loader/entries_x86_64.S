@@ -49,7 +49,6 @@ first_call:
 \name:
 .endif
 entry_\name:
-	.cfi_startproc
 	_CET_ENDBR
 	cmp gates_by_slot + 8 * \slot(%rip), %rdi
 	jbe 1f
@@ -80,13 +79,15 @@ entry_\name:
 	jnz 3b
 	mov $\slot, %eax
 	jmp first_call
-	.cfi_endproc
 	.size entry_\name, . - entry_\name
 .if \exported
 	.size \name, . - \name
 .endif
 .endm
 
+/* None of them touches the stack, so one record for the unwinder covers them all. */
+	.cfi_startproc
 #include "entries.h"
+	.cfi_endproc
 
 	.section .note.GNU-stack, "", @progbits

@@ -8,7 +8,7 @@ loader_generated = custom_target(
 
 # What the clshim command shares with the library.
 layers_lib = static_library('layers', 'layers.c',
-  dependencies: icd_dep, gnu_symbol_visibility: 'hidden')
+  c_args: small_args, dependencies: icd_dep, gnu_symbol_visibility: 'hidden')
 library_parts += layers_lib
 layers_dep = declare_dependency(
   include_directories: '.',
@@ -16,10 +16,15 @@ layers_dep = declare_dependency(
   link_with: layers_lib,
 )
 
-loader_sources = files(
-  'device_choice.c', 'first_scan.c', 'gates.c', 'lifetime.c', 'loader_functions.c', 'log.c',
-  'route.c', 'startup.c',
+# What runs only at start-up, or seldom after it.
+starting_lib = static_library('starting',
+  'device_choice.c', 'lifetime.c', 'loader_functions.c', 'log.c', 'startup.c',
+  c_args: small_args,
+  dependencies: [layers_dep, trace_dep.partial_dependency(includes: true)],
+  gnu_symbol_visibility: 'hidden',
 )
+
+loader_sources = files('first_scan.c', 'gates.c', 'route.c')
 if get_option('fallback').allowed()
   loader_sources += files(
     'fallback/commands.c', 'fallback/creators.c', 'fallback/fallback.c', 'fallback/queries.c',
@@ -36,6 +41,7 @@ endif
 
 loader_options = {
   'sources': [loader_sources, loader_generated],
+  'objects': starting_lib.extract_all_objects(recursive: false),
   'c_args': loader_args,
   'dependencies': [layers_dep, librarys_probe_dep, trace_dep],
   'gnu_symbol_visibility': 'hidden',
