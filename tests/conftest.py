@@ -14,15 +14,33 @@ NATIVE = ["linux", "portable"]
 SANITIZED = ["asan", "tsan"]
 FOREIGN = ["i386", "aarch64", "musl"]
 WINDOWS = ["win64", "win32"]
-# CI has no time for these long suites on builds that differ little from another there.
-TWINS = ["portable", "win32"]
-ALIKE_ON_TWINS = (
-    "test_doctor",
-    "test_trace_files",
-    "test_trace_reports",
-    "test_probe",
-    "test_choice",
-)
+# What each build is there to find, as the tests that CI repeats on it; --full repeats them all.
+# A test that does not run on the linux build runs on asan or win64 whatever its name.
+REPEATED_IN_CI = {
+    # Entry points in C, and current headers.
+    "portable": ("api/", "trace/test_trace_values"),
+    # Faults of memory, wherever bytes from outside are read or objects change hands.
+    "asan": ("api/", "discovery/", "host/", "settings/", "trace/", "modes/", "install/"),
+    # Races.
+    "tsan": ("host/", "modes/", "trace/test_trace_hosts", "discovery/test_isolated_driver"),
+    # The other system's code under each part.
+    "win64": (
+        "api/test_exports",
+        "api/test_layers",
+        "api/test_routing",
+        "command/test_command",
+        "command/test_doctor.py",
+        "command/test_doctor_program",
+        "discovery/test_discovery",
+        "discovery/test_probe",
+        "host/test_lifetime",
+        "settings/test_settings",
+        "trace/test_profile",
+        "trace/test_trace_output",
+    ),
+    # The calling convention, and the registry's other view.
+    "win32": ("api/test_routing", "trace/test_trace.py", "windows/test_windows_dll"),
+}
 DOCTORS = ["test_doctor", "test_doctor_causes", "test_doctor_program"]
 
 
@@ -38,27 +56,44 @@ def opencl_docs(request):
     return request.config.getoption("--registry")
 
 
-def builds_of(item):
+def repeated_on(item):
+    """The build of a test that runs on several, or None."""
     params = item.callspec.params if hasattr(item, "callspec") else {}
-    chosen = {params[name] for name in ("rig", "posix", "windows") if name in params}
-    return chosen | ({"linux", "win64", "musl", "asan"} & set(item.fixturenames))
+    return params.get("rig") or params.get("posix") or params.get("windows")
+
+
+def builds_of(item):
+    single = {"linux", "win64", "musl", "asan"} & set(item.fixturenames)
+    return single | {repeated_on(item)} - {None}
+
+
+def left_out_builds(item):
+    return {build for marker in item.iter_markers("not_on") for build in marker.args}
+
+
+def runs_in_ci(item):
+    build = repeated_on(item)
+    if item.get_closest_marker("full") or build in FOREIGN:
+        return False
+    if build in (None, "linux"):
+        return True
+    is_for_linux = "windows" not in item.fixturenames and "linux" not in left_out_builds(item)
+    if not is_for_linux and build in ("asan", "win64"):
+        return True
+    return item.nodeid.removeprefix("tests/").startswith(REPEATED_IN_CI[build])
 
 
 def is_wanted(item):
-    params = getattr(item, "callspec", None) and item.callspec.params
-    build = params and (params.get("rig") or params.get("posix"))
-    if any(build in marker.args for marker in item.iter_markers("not_on")):
-        return False
     only = item.config.getoption("--only")
+    if repeated_on(item) in left_out_builds(item):
+        return False
     if only and not builds_of(item) <= set(only.split(",")):
         return False
     if item.get_closest_marker("gpu"):
         return item.config.getoption("--gpu")
     if item.get_closest_marker("registry"):
         return item.config.getoption("--registry")
-    is_twin = build in TWINS and item.path.stem.startswith(ALIKE_ON_TWINS)
-    is_slow = build in FOREIGN or is_twin or item.get_closest_marker("full")
-    return item.config.getoption("--full") or not is_slow
+    return item.config.getoption("--full") or runs_in_ci(item)
 
 
 def pytest_collection_modifyitems(items):
