@@ -97,7 +97,11 @@ COMMANDS = [
         "doctor --run -- python train.py",
         [
             Option("--run", "Run a program, and say what it saw and where it failed."),
-            Option("--pid N", "Examine a process that is running."),
+            Option(
+                "--try", "With --run: if it fails, run it again with each remedy until one works."
+            ),
+            Option("--pid N", "Try the drivers as a running process, with its user and mounts."),
+            Option("--verbose", "Also show the remarks that need no action."),
             JSON,
         ],
     ),
