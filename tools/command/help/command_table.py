@@ -51,6 +51,7 @@ WATCHING = [
     ),
     Option("--profile", "Time each kernel and transfer on its device, and print a table."),
     Option("--sync", "Wait for each command, so that a crash or an error lands on its own call."),
+    Option("--sync-except GLOBS", "Do as --sync does, but never wait for these kernels."),
 ]
 LOADING = [
     Option(
@@ -112,7 +113,7 @@ COMMANDS = [
         "Prints each platform with its driver's name, and each device with its number. A driver "
         "that crashes or hangs is left out.",
         "list",
-        [],
+        [JSON],
     ),
     Command(
         "run",
