@@ -1,0 +1,3 @@
+hints_sources = files(
+  '../checks/hints.c',
+)
