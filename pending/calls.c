@@ -271,13 +271,31 @@ static void end_successful(struct pending_call *call, const void *result)
     }
 }
 
+/* On rusticl 22.3, clFinish waits only if it finds a command to flush. So a flush of ours would
+ * make it return early, unless it is given one. PoCL aborts if a marker is cancelled. */
+static bool needs_marker(const struct pending_call *call)
+{
+    if (call->shape->role != PENDING_ROLE_FINISH)
+        return false;
+
+    struct record *queue = records_find(call->queue);
+    if (!queue || !queue->was_flushed_unasked)
+        return false;
+    queue->was_flushed_unasked = false;
+    return holds_judge(queue->hold) == PENDING_FREE;
+}
+
 void pending_before(struct pending_call *call)
 {
     pending_wrap_callback(call);
     if (!call->shape->role || !state_lock())
         return;
     begin(call);
+
+    bool adds_marker = needs_marker(call);
     state_unlock();
+    if (adds_marker)
+        API_IN(pending_state.below, clEnqueueMarkerWithWaitList)(call->queue, 0, NULL, NULL);
 }
 
 /* Whether all that the queue holds has been seen to finish, were the queue in order. */

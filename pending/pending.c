@@ -96,16 +96,20 @@ enum pending_verdict pending_judge(cl_command_queue queue, cl_uint count, const 
     return verdict;
 }
 
-static bool is_stalled(void)
+/* Whether to give up the wait for a command of a queue that has been flushed for it. */
+static bool gives_up(cl_command_queue queue)
 {
     if (!pending_state.running)
         return false;
     if (!state_lock())
         return true;
 
-    bool result = has_stalled_callback();
+    bool is_stalled = has_stalled_callback();
+    struct record *record = records_find(queue);
+    if (is_stalled && record)
+        record->was_flushed_unasked = true;
     state_unlock();
-    return result;
+    return is_stalled;
 }
 
 /* Each is retained with the lock held, since another thread may be about to release it. */
@@ -170,7 +174,7 @@ enum pending_verdict pending_wait(struct pending_wait *wait)
     for (uint64_t start_ns = os_clock_ns(); state_of(wait->event) > CL_COMPLETE;) {
         uint64_t waited_ns = os_clock_ns() - start_ns;
 
-        if (is_stalled())
+        if (gives_up(wait->queue))
             return PENDING_STALLED;
         if (waited_ns > SLOW_NS && !is_slow && wait->on_slow)
             wait->on_slow(wait->context);

@@ -85,6 +85,7 @@ cl_command_queue records_next_to_flush(void)
         queue->is_listed = false;
         if (queue->needs_flush) {
             queue->needs_flush = false;
+            queue->was_flushed_unasked = true;
             queue->flushes++;
             return (cl_command_queue)queue->handle;
         }

@@ -19,6 +19,7 @@ struct record {
      * that is not flushed. */
     unsigned enqueueing;
     bool needs_flush, is_listed;
+    bool was_flushed_unasked; /* by the model, since the program's last clFinish */
     struct record *next_to_flush;
 
     bool is_exact;      /* an event whose hold is of its own command and earlier ones alone */

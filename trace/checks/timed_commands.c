@@ -178,18 +178,26 @@ static bool leave_to_callback(struct command *command)
     return true;
 }
 
+static cl_int status_of(const struct command *command)
+{
+    cl_int status = CL_COMPLETE;
+
+    PLATFORM_CALL(command->platform, clGetEventInfo)
+    (command->event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
+    return status;
+}
+
 /* Returns whether the command is over, and its event released. Only a finished one has times, so
  * its state is asked for only if it gives none: each question costs a microsecond on a GPU. */
 static bool settle(struct trace_thread *thread, struct command *command)
 {
     struct device_times times = {0};
-    cl_int status = CL_COMPLETE;
 
     if (read_times(command, &times)) {
         pass_on(thread, command, &times);
     } else {
-        PLATFORM_CALL(command->platform, clGetEventInfo)
-        (command->event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
+        cl_int status = status_of(command);
+
         if (status > CL_COMPLETE)
             return false;
         if (status == CL_COMPLETE)
@@ -215,14 +223,25 @@ static void append(struct chain *chain, struct command *first, struct command *l
     chain->last = last;
 }
 
+static bool is_power_of_two(size_t number)
+{
+    return (number & (number - 1)) == 0;
+}
+
 /* Moves commands from `rest` to `done` or `unfinished`, until enough of the latter have been met.
  */
 static void sort_out(struct trace_thread *thread, struct chain *rest, struct chain *done,
                      struct chain *unfinished, unsigned effort)
 {
-    while (rest->first && effort) {
+    bool is_last_over = false;
+
+    for (size_t count = 1; rest->first && effort; count++) {
         struct command *command = rest->first;
 
+        /* NVIDIA's driver answers seven times as fast once it has been asked about a queue's last
+         * command and has found it complete. */
+        if (!is_last_over && count > 1 && is_power_of_two(count) && !rest->last->pins)
+            is_last_over = status_of(rest->last) <= CL_COMPLETE;
         rest->first = command->next;
         if (command->pins) {
             timed.has_met_a_pin = true;
