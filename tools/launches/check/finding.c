@@ -54,6 +54,15 @@ void finding_list_free(struct finding_list *list)
     *list = (struct finding_list){0};
 }
 
+bool finding_list_has_fault(const struct finding_list *list)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        if (!finding_is_note(list->items[i].kind))
+            return true;
+    }
+    return false;
+}
+
 void finding_tell(const struct finding *finding)
 {
     char digits[2 * sizeof *finding + 1];

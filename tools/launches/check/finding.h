@@ -75,6 +75,9 @@ int64_t finding_element_of(int64_t byte, size_t element_size);
 void finding_list_add(struct finding_list *list, const struct finding *finding);
 void finding_list_free(struct finding_list *list);
 
+/* Whether it has more than notes. */
+bool finding_list_has_fault(const struct finding_list *list);
+
 void finding_tell(const struct finding *finding);
 
 /* False if the message is not one that finding_tell has sent. */

@@ -1,4 +1,3 @@
-# The shared facts, then each folder after those that it uses.
 command_sources += files(
   'byte_ranges.c',
   'finding.c',
@@ -18,6 +17,7 @@ command_sources += files(
   'report/print_json.c',
   'report/print_text.c',
   'command/check.c',
+  'command/program_state.c',
   'command/rehearsals.c',
   'command/rehearse.c',
   'command/reproducers.c',

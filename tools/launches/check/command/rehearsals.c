@@ -1,6 +1,7 @@
 #include "rehearsals.h"
 
 #include "launches/check/messages.h"
+#include "program_state.h"
 
 enum {
     /* More than the search for any one fault needs. */
@@ -14,6 +15,7 @@ struct listener {
     uint64_t place;
     char device[600];
     char trial[24]; /* the key of the one that is running; empty if none is */
+    char said[256]; /* the last line that the driver has printed in it */
     struct finding_list findings;
 
     enum fate fate;    /* as the worker has told it */
@@ -63,6 +65,8 @@ static void end_launch(struct listener *listener, const char *reason)
     struct launch launch;
     const char *fault = archive_read(listener->plan.archive, listener->place, &launch);
 
+    if (!fault && !reason)
+        reason = program_state_doubt(&launch, &listener->findings);
     if (fault)
         check_report_add_gap(listener->report, (struct check_gap){NULL, fault, 1});
     else if (reason)
@@ -104,6 +108,9 @@ static void take(void *context, const struct probe_message *message)
         listener->trial[0] = '\0';
     } else if (message->kind == MESSAGE_TRIAL) {
         set_text(TEXT_IN(listener->trial), message->fields[0]);
+        listener->said[0] = '\0';
+    } else if (message->kind == PROBE_SAID && *message->fields[0]) {
+        set_text(TEXT_IN(listener->said), message->fields[0]);
     } else if (message->kind == MESSAGE_FATE) {
         listener->fate = (enum fate)message->number;
         listener->cause = format("%s", message->fields[0]);
@@ -134,6 +141,8 @@ static bool tries_again(void *context, bool has_hung, const char *words)
         fate = FATE_HUNG;
     else
         fate = FATE_CRASHED;
+    if (*listener->said)
+        words = format("%s, after printing: %s", words, listener->said);
     if (!listener->first_death)
         listener->first_death = words;
     strings_add(&listener->plan.words, format("%d%s", (int)fate, listener->trial));

@@ -47,20 +47,16 @@ static const char *send_set_bytes(struct zones *zones, size_t index)
 
 const char *simulation_run(const struct subject *subject, const struct check_settings *settings)
 {
-    struct layout layout = {.pad = ZONES_USUAL_PAD};
-    size_t unset_zone = SIZE_MAX;
+    struct layout layout = {.pad = ZONES_USUAL_PAD, .is_apart = true};
     struct zones zones;
 
-    if (settings->kind == FINDING_READS_UNSET) {
-        unset_zone = subject->launch->arguments[settings->argument].memory;
-    } else if (settings->kind != FINDING_CRASHES) {
-        layout.is_apart = true;
+    /* Oclgrind sees neither the end of a sub-buffer nor what is uninitialised in one. */
+    if (settings->kind != FINDING_CRASHES)
         layout.bare = &subject->launch->arguments[settings->argument];
-    }
 
     const char *fault = zones_open(&zones, subject, layout);
     for (size_t i = 0; i < zones.count && !fault; i++) {
-        if (i == unset_zone)
+        if (settings->kind == FINDING_READS_UNSET && zones.items[i].unset.count)
             fault = send_set_bytes(&zones, i);
         else
             fault = zones_send(&zones, i);

@@ -97,7 +97,7 @@ static const char *load(const struct zones *zones, struct zone *zone)
 
         if (size)
             memset(zone->sent + place, 0, size);
-        if (!zones->layout.is_apart)
+        if (!zones->layout.is_apart || !zone->pad)
             byte_ranges_add(&zone->unset, place, place + size);
     }
     return NULL;

@@ -29,7 +29,8 @@ struct layout {
      * Otherwise each piece of memory gets the zone with its index. */
     bool is_apart;
 
-    /* If they are apart, this argument gets no pads, so that a simulator sees it overrun. */
+    /* If they are apart, this argument gets no pads and keeps its unset bytes, so that a simulator
+     * sees its faults. */
     const struct argument *bare;
 };
 

@@ -102,15 +102,6 @@ static void judge(struct work *work, struct examination *examination)
     finding_list_free(&reads);
 }
 
-static bool has_fault(const struct finding_list *findings)
-{
-    for (size_t i = 0; i < findings->count; i++) {
-        if (!finding_is_note(findings->items[i].kind))
-            return true;
-    }
-    return false;
-}
-
 static const char *rehearse(struct work *work, struct examination *examination)
 {
     struct finding note;
@@ -127,7 +118,7 @@ static const char *rehearse(struct work *work, struct examination *examination)
     judge(work, examination);
 
     /* A kernel at fault may have made it from the zeros that it should not have read. */
-    if (is_noted && !has_fault(&examination->findings))
+    if (is_noted && !finding_list_has_fault(&examination->findings))
         finding_list_add(&examination->findings, &note);
     return poison_trials_refusal();
 }
