@@ -43,7 +43,7 @@ trace_sources = files(
   'formats/show_scalars.c', 'formats/show_values.c', 'formats/summary_format.c',
   'formats/text_format.c',
 
-  'checks/checks.c', 'checks/handles.c', 'checks/hints.c',
+  'checks/checks.c', 'checks/handles.c',
 
   'call.c',
 )
@@ -60,6 +60,8 @@ small_sources = files(
 
   'queries.c', 'trace.c',
 )
+subdir('hints')
+small_sources += hints_sources
 small_lib = static_library('trace_small', trace_tables[0], small_sources,
   c_args: size_args,
   dependencies: [icd_dep, pending_dep, totals_dep],
