@@ -6,6 +6,7 @@ from pathlib import Path
 
 import captures
 import chart
+import check
 import dispatch
 import launches
 import startup
@@ -19,6 +20,7 @@ PARTS = {
     "tracing": tracing,
     "launches": launches,
     "capture": captures,
+    "check": check,
     "weight": weights,
 }
 
