@@ -35,6 +35,11 @@ void pending_hold(cl_command_queue queue)
     state_unlock();
 }
 
+bool pending_has_callback_running(void)
+{
+    return pending_state.running != NULL;
+}
+
 bool pending_is_in_callback(void)
 {
     if (!pending_state.running)

@@ -48,5 +48,8 @@ void pending_doubt(void);
  * or a native kernel. */
 bool pending_is_in_callback(void);
 
+/* Whether any thread is. Asking about an event may then wait for that callback to return. */
+bool pending_has_callback_running(void);
+
 /* The reason in words that can follow "because". */
 const char *pending_reason(enum pending_verdict verdict);
