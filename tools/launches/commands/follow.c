@@ -1,6 +1,6 @@
 #include "follow.h"
 
-#include "command/drivers/usual.h"
+#include "command/drivers/default_loader.h"
 #include "common/console.h"
 #include "common/pool.h"
 #include "common/scratch.h"
@@ -73,20 +73,6 @@ static void take_message(void *context, const struct probe_message *message)
     follower->plan->take(follower->plan->context, message);
     if (message->kind == PROBE_VERDICT)
         end_launch(follower);
-}
-
-/* The child has none of the environment's files loaded, and so must be told of its drivers. */
-static void pass_on_drivers(void)
-{
-    static bool knows_environment;
-    const struct environment *environment = usual_environment();
-    const char *folders = keep(os_variable("CLSHIM_VENDOR_DIRS"));
-
-    usual_include_library();
-    if (environment->loader && !knows_environment && !system_uses_pe)
-        os_program_set("CLSHIM_VENDOR_DIRS", format("%s/etc/OpenCL/vendors:%s", environment->path,
-                                                    folders ? folders : ""));
-    knows_environment = true;
 }
 
 /* Returns the value to put back. */
@@ -169,12 +155,12 @@ const char *follow_worker(const struct follow_plan *plan, uint64_t first, uint64
 {
     struct follower follower = {.plan = plan, .done = first - 1, .last = last};
 
-    pass_on_drivers();
+    default_loader_pass_on();
 
     const char *drivers = override("CLSHIM_DRIVERS", plan->place.drivers);
     const char *devices = override("CLSHIM_DEVICES", plan->place.devices);
     follower.fatal = write_launch_list(plan->archive);
-    while (follower.done < last && !follower.fatal)
+    while (follower.done < last && !follower.fatal && !(plan->is_enough && *plan->is_enough))
         follow_one_worker(&follower);
     os_program_set("CLSHIM_DRIVERS", drivers);
     os_program_set("CLSHIM_DEVICES", devices);

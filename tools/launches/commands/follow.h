@@ -34,6 +34,8 @@ struct follow_plan {
      * settings and the words as they then are. */
     bool (*tries_again)(void *context, bool has_hung, const char *words);
     void *context;
+
+    const bool *is_enough; /* optional; once that is true, no further worker is started */
 };
 
 /* Runs the launches at these places. Returns NULL, or why the rest could not be run. */

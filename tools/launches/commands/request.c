@@ -24,7 +24,7 @@ enum {
 static const char *take_launches(struct request *request, const char *value)
 {
     request->launches = value;
-    if (!choice_is_ranges(value))
+    if (!choice_is_launches(value))
         return "sample, or numbers from 1 such as 3, 10-20 or 100-";
     return NULL;
 }

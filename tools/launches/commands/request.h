@@ -2,7 +2,7 @@
 #pragma once
 
 #include "follow.h"
-#include "launches/verdict/elements.h"
+#include "launches/verdict/comparison.h"
 
 enum request_kind {
     REQUEST_CAPTURE = 1,

@@ -54,11 +54,11 @@ bool elements_of_type(const char *name, struct element *element)
 struct element elements_of_image(const struct memory *image)
 {
     const uint32_t type = image->channel_type;
-    struct element element = {.class = ELEMENT_UNSIGNED};
+    struct element element = {.class = ELEMENT_UNSIGNED, .is_channel = true};
 
     launch_pixel_size(image, &element.size);
     if (!element.size)
-        return (struct element){.class = ELEMENT_BITS, .size = 1};
+        return (struct element){.class = ELEMENT_BITS, .size = 1, .is_channel = true};
     if (type == CL_FLOAT || type == CL_HALF_FLOAT)
         element.class = ELEMENT_FLOAT;
     if (type == CL_SNORM_INT8 || type == CL_SNORM_INT16 ||
@@ -74,121 +74,100 @@ const char *elements_name(struct element element)
         if (types[i].class == element.class && types[i].size == element.size)
             return types[i].name;
     }
-    return element.size == 1 ? "byte" : "integer";
+    if (element.size == 1)
+        return "byte";
+    return "integer";
 }
 
-static uint64_t bits_at(const char *data, size_t size)
+static uint64_t sign_of(const struct element *element)
 {
-    union {
-        uint8_t one;
-        uint16_t two;
-        uint32_t four;
-        uint64_t eight;
-    } bits = {.eight = 0};
-
-    memcpy(&bits, data, size);
-    if (size <= 2)
-        return size == 1 ? bits.one : bits.two;
-    return size == 4 ? bits.four : bits.eight;
+    return (uint64_t)1 << (8 * element->size - 1);
 }
 
-static uint64_t sign_of(struct element element)
+static bool has_sign(const struct element *element)
 {
-    return (uint64_t)1 << (8 * element.size - 1);
+    if (element->class == ELEMENT_BITS)
+        return element->size > 1;
+    return element->class != ELEMENT_UNSIGNED;
 }
 
-static double half_value(uint64_t bits)
+static double half_magnitude(uint64_t bits)
 {
     unsigned exponent = bits >> 10 & 31, fraction = bits & 1023;
-    double size = exponent ? (1024 + fraction) * (double)(1U << exponent) / (1 << 25)
-                           : (double)fraction / (1 << 24);
 
+    if (exponent == 31 && fraction)
+        return NAN;
     if (exponent == 31)
-        size = fraction ? NAN : INFINITY;
-    return bits & 0x8000 ? -size : size;
+        return INFINITY;
+    if (!exponent)
+        return (double)fraction / (1 << 24);
+    return (1024 + fraction) * (double)(1U << exponent) / (1 << 25);
 }
 
-static double float_value(struct element element, uint64_t bits)
+static double float_value(size_t size, uint64_t bits)
 {
+    const uint32_t low_bits = (uint32_t)bits;
     double wide;
     float narrow;
 
-    memcpy(&wide, &bits, sizeof wide);
-    memcpy(&narrow, &(uint32_t){(uint32_t)bits}, sizeof narrow);
-    if (element.size == 2)
-        return half_value(bits);
-    return element.size == 4 ? narrow : wide;
+    if (size == sizeof narrow) {
+        memcpy(&narrow, &low_bits, sizeof narrow);
+        return narrow;
+    }
+    if (size == sizeof wide) {
+        memcpy(&wide, &bits, sizeof wide);
+        return wide;
+    }
+    if (bits & 0x8000)
+        return -half_magnitude(bits);
+    return half_magnitude(bits);
 }
 
-/* A number whose order is that of the values, with neighbours one apart. */
-static uint64_t rank_of(struct element element, uint64_t bits)
+/* For an integer whose sign bit is set. */
+static uint64_t negated(const struct element *element, uint64_t bits)
 {
-    uint64_t sign = sign_of(element);
-
-    if (element.class == ELEMENT_FLOAT)
-        return bits & sign ? sign - (bits - sign) : sign + bits;
-    return element.class == ELEMENT_SIGNED ? bits ^ sign : bits;
+    return sign_of(element) - (bits - sign_of(element));
 }
 
-static void show(struct element element, uint64_t bits, struct text text)
+double elements_value(const struct element *element, uint64_t bits)
 {
-    uint64_t sign = sign_of(element);
+    if (element->class == ELEMENT_FLOAT)
+        return float_value(element->size, bits);
+    if (has_sign(element) && bits & sign_of(element))
+        return -(double)negated(element, bits);
+    return (double)bits;
+}
 
-    if (element.class == ELEMENT_FLOAT)
-        text_add_format(&text, "%.*g", element.size == 8 ? 17 : 9, float_value(element, bits));
-    else if (element.class == ELEMENT_SIGNED && bits & sign)
-        text_add_format(&text, "-%llu", (unsigned long long)(sign - (bits - sign)));
+uint64_t elements_rank(const struct element *element, uint64_t bits)
+{
+    const uint64_t sign = sign_of(element);
+
+    if (element->class == ELEMENT_FLOAT && bits & sign)
+        return sign - (bits - sign);
+    if (has_sign(element))
+        return bits ^ sign;
+    return bits;
+}
+
+uint64_t elements_distance(const struct element *element, uint64_t one, uint64_t other)
+{
+    one = elements_rank(element, one);
+    other = elements_rank(element, other);
+    if (one > other)
+        return one - other;
+    return other - one;
+}
+
+void elements_show(const struct element *element, uint64_t bits, struct text *text)
+{
+    if (element->class == ELEMENT_FLOAT && element->size == sizeof(double))
+        text_add_format(text, "%.17g", elements_value(element, bits));
+    else if (element->class == ELEMENT_FLOAT)
+        text_add_format(text, "%.9g", elements_value(element, bits));
+    else if (element->class == ELEMENT_BITS)
+        text_add_format(text, "0x%02llx", (unsigned long long)bits);
+    else if (has_sign(element) && bits & sign_of(element))
+        text_add_format(text, "-%llu", (unsigned long long)negated(element, bits));
     else
-        text_add_format(&text, element.class == ELEMENT_BITS ? "0x%02llx" : "%llu",
-                        (unsigned long long)bits);
-    text_string(&text);
-}
-
-/* Returns whether two elements with different bits agree, and otherwise says how far apart they
- * are. */
-static bool agree(struct element element, struct tolerance tolerance, const uint64_t bits[2],
-                  struct difference *apart)
-{
-    uint64_t one = rank_of(element, bits[0]), other = rank_of(element, bits[1]);
-
-    apart->distance = one > other ? one - other : other - one;
-    apart->relative = 0;
-    if (element.class != ELEMENT_FLOAT)
-        return element.is_rounded && tolerance.ulps && apart->distance <= 1;
-
-    double expected = float_value(element, bits[0]), got = float_value(element, bits[1]);
-    if (!isfinite(expected) || !isfinite(got)) {
-        apart->relative = INFINITY;
-        return isnan(expected) && isnan(got);
-    }
-
-    double relative = apart->distance ? (got - expected) / expected : 0;
-    apart->relative = relative < 0 ? -relative : relative;
-    return apart->distance <= tolerance.ulps || apart->relative <= tolerance.relative;
-}
-
-struct difference elements_compare(struct element element, struct tolerance tolerance,
-                                   const char *expected, const char *got, size_t size)
-{
-    struct difference found = {0}, apart;
-    const size_t stride = element.stride ? element.stride : element.size;
-
-    for (size_t i = 0, at = element.offset; at + element.size <= size; i++, at += stride) {
-        const uint64_t bits[] = {bits_at(expected + at, element.size),
-                                 bits_at(got + at, element.size)};
-
-        if (element.has_padding && i % 4 == 3)
-            continue;
-        found.total++;
-        if (bits[0] == bits[1] || agree(element, tolerance, bits, &apart))
-            continue;
-        if (!found.count++) {
-            found.first = i;
-            show(element, bits[0], TEXT_IN(found.expected));
-            show(element, bits[1], TEXT_IN(found.got));
-        }
-        found.distance = apart.distance > found.distance ? apart.distance : found.distance;
-        found.relative = apart.relative > found.relative ? apart.relative : found.relative;
-    }
-    return found;
+        text_add_format(text, "%llu", (unsigned long long)bits);
 }

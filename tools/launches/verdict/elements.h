@@ -1,4 +1,4 @@
-/* Compares two runs of memory, element by element. */
+/* The numbers that memory is made of: their types, their values, and how far apart two are. */
 #pragma once
 
 #include "launches/format/launch.h"
@@ -12,13 +12,13 @@ enum element_class {
 
 struct element {
     enum element_class class;
-    size_t size;
+    size_t size;      /* 1, 2, 4 or 8 */
     size_t lanes;     /* of a vector, with any padding; 0 or 1 for anything else */
     bool has_padding; /* every fourth is no part of a vector of three */
     bool is_rounded;  /* a normalized channel, which may be rounded either way */
+    bool is_channel;  /* of an image, whose type is never in doubt */
 
-    /* For a member of a structure: where it lies, and the structure's size. Otherwise both are 0.
-     */
+    /* A member of a structure lies at `offset` in every `stride` bytes. Otherwise both are 0. */
     size_t offset, stride;
 };
 
@@ -27,25 +27,35 @@ bool elements_of_type(const char *name, struct element *element);
 struct element elements_of_image(const struct memory *image);
 const char *elements_name(struct element element);
 
-/* Two floating-point values agree if they are within either. With no ULPs, nothing is rounded. */
-struct tolerance {
-    uint64_t ulps;
-    double relative;
-    bool is_users;
-};
+/* An element is handled as its bits, which these take. */
+static inline uint64_t elements_bits_at(const char *data, size_t size)
+{
+    uint16_t two;
+    uint32_t four;
+    uint64_t eight;
 
-enum {
-    TOLERANCE_USUAL_ULPS = 16
-};
+    switch (size) {
+    case sizeof two:
+        memcpy(&two, data, sizeof two);
+        return two;
+    case sizeof four:
+        memcpy(&four, data, sizeof four);
+        return four;
+    case sizeof eight:
+        memcpy(&eight, data, sizeof eight);
+        return eight;
+    default:
+        return (unsigned char)*data;
+    }
+}
 
-struct difference {
-    uint64_t count, total, first;
-    char expected[32], got[32]; /* at `first` */
+/* ELEMENT_BITS of more than a byte are read with a sign. */
+double elements_value(const struct element *element, uint64_t bits);
 
-    /* The largest: in ULPs or, between integers, by value; and as a part of the expected value. */
-    uint64_t distance;
-    double relative;
-};
+/* A number whose order is that of the values, with neighbours one apart. */
+uint64_t elements_rank(const struct element *element, uint64_t bits);
 
-struct difference elements_compare(struct element element, struct tolerance tolerance,
-                                   const char *expected, const char *got, size_t size);
+/* In ULPs or, between integers, by value. */
+uint64_t elements_distance(const struct element *element, uint64_t one, uint64_t other);
+
+void elements_show(const struct element *element, uint64_t bits, struct text *text);

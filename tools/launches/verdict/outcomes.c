@@ -1,184 +1,163 @@
 #include "outcomes.h"
 
-#include "common/console.h"
-#include "common/json_reader.h"
-#include "common/json_writer.h"
+#include "common/pool.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
-/* For JSON, after one launch, and in the counts. */
-static const char *const names[VERDICTS][3] = {
-    [VERDICT_AGREES] = {"agrees", "agrees", "agree"},
-    [VERDICT_DIFFERS] = {"differs", "differs", "differ"},
-    [VERDICT_NOT_REPEATABLE] = {"not_repeatable", "is not repeatable", "not repeatable"},
-    [VERDICT_CRASHES] = {"crashes", "crashes", "crash"},
-    [VERDICT_HANGS] = {"hangs", "hangs", "hang"},
-    [VERDICT_FAILS] = {"fails", "fails", "fail"},
-    [VERDICT_DRIVER_REPORTS] = {"driver_reports", "has errors that the driver reports",
-                                "reported by the driver"},
-    [VERDICT_RUNS] = {"runs", "runs", "without captured outputs"},
-    [VERDICT_SKIPPED] = {"skipped", "is skipped", "skipped"},
-    [VERDICT_NOT_CAPTURED] = {"not_captured", "was not captured", "not captured"},
-};
-
-static bool is_fault(enum verdict verdict)
+bool outcomes_is_fault(enum verdict verdict)
 {
-    return verdict > VERDICT_AGREES && verdict < VERDICT_RUNS;
+    return verdict < VERDICT_IMPRECISE;
+}
+
+static bool is_worse_difference(const struct difference *one, const struct difference *other)
+{
+    if (one->grade != other->grade)
+        return one->grade > other->grade;
+    if (one->error != other->error)
+        return one->error > other->error;
+    return one->count > other->count;
+}
+
+/* Returns false if the new one is no worse than any that is there. */
+static bool drop_mildest(struct outcome *outcome, const struct difference *newcomer)
+{
+    struct named_difference *list = outcome->differences;
+    size_t mildest = 0;
+
+    for (size_t i = 1; i < outcome->difference_count; i++) {
+        if (!is_worse_difference(&list[i].facts, &list[mildest].facts))
+            mildest = i;
+    }
+    if (!is_worse_difference(newcomer, &list[mildest].facts))
+        return false;
+    outcome->difference_count--;
+    memmove(&list[mildest], &list[mildest + 1],
+            (outcome->difference_count - mildest) * sizeof *list);
+    return true;
+}
+
+void outcomes_add_difference(struct outcome *outcome, const struct named_difference *difference)
+{
+    struct named_difference *list = outcome->differences;
+
+    if (outcome->difference_count == OUTCOMES_MOST_DIFFERENCES &&
+        !drop_mildest(outcome, &difference->facts))
+        return;
+
+    size_t at = outcome->difference_count++;
+    for (; at && list[at - 1].facts.grade < difference->facts.grade; at--)
+        list[at] = list[at - 1];
+    list[at] = *difference;
+}
+
+static struct difference worst_difference(const struct outcome *outcome)
+{
+    struct difference worst = {0};
+
+    for (size_t i = 0; i < outcome->difference_count; i++) {
+        if (is_worse_difference(&outcome->differences[i].facts, &worst))
+            worst = outcome->differences[i].facts;
+    }
+    return worst;
+}
+
+/* Of two that are as bad, the earlier is the more likely cause. */
+static bool is_worse(const struct outcome *one, const struct outcome *other)
+{
+    const struct difference mine = worst_difference(one), theirs = worst_difference(other);
+
+    if (one->verdict != other->verdict)
+        return one->verdict < other->verdict;
+    if (is_worse_difference(&mine, &theirs))
+        return true;
+    return !is_worse_difference(&theirs, &mine) && one->place < other->place;
+}
+
+/* The pool holds each array that has been outgrown, which together are less than the last. */
+static void *with_room_for_one_more(void *pointers, size_t count)
+{
+    if (count & (count - 1))
+        return pointers;
+
+    void *larger = must(calloc(2 * count + 1, sizeof(void *)));
+    if (count)
+        memcpy(larger, pointers, count * sizeof(void *));
+    return larger;
+}
+
+static void remember(struct map *map, const char *name, void *value)
+{
+    if (!map_put_name(map, name, value))
+        must(NULL);
 }
 
 void outcomes_add(struct outcomes *outcomes, const struct outcome *outcome)
 {
-    struct outcome *list = is_fault(outcome->verdict) ? outcomes->faults : outcomes->remarks;
-    size_t *count = is_fault(outcome->verdict) ? &outcomes->fault_count : &outcomes->remark_count;
+    struct map *kernels = &outcomes->by_kernel[outcome->verdict];
+    struct outcome *listed = map_get_name(kernels, outcome->kernel);
 
     outcomes->counts[outcome->verdict]++;
-    if (!*outcomes->device)
-        memcpy(outcomes->device, outcome->device, sizeof outcomes->device);
     if (outcome->verdict == VERDICT_AGREES)
         return;
-    for (size_t i = 0; i < *count; i++) {
-        if (list[i].verdict == outcome->verdict && strcmp(list[i].kernel, outcome->kernel) == 0) {
-            list[i].later++;
-            return;
-        }
+    if (listed) {
+        uint64_t others = listed->others + 1;
+
+        if (is_worse(outcome, listed))
+            *listed = *outcome;
+        listed->others = others;
+        return;
     }
-    if (*count < OUTCOMES_MOST_LISTED)
-        list[(*count)++] = *outcome;
+    listed = must(malloc(sizeof *listed));
+    *listed = *outcome;
+    remember(kernels, listed->kernel, listed);
+    outcomes->listed = with_room_for_one_more(outcomes->listed, outcomes->listed_count);
+    outcomes->listed[outcomes->listed_count++] = listed;
 }
 
-static void print_difference(const struct outcomes *outcomes, const struct outcome *outcome,
-                             size_t index)
+void outcomes_add_time(struct outcomes *outcomes, const char *kernel, uint64_t nanoseconds)
 {
-    const char *name = outcome->differences[index].name, *text = outcome->differences[index].facts;
-    bool is_own = outcome->verdict == VERDICT_NOT_REPEATABLE;
-    struct json document = {0};
-    struct json_value facts = json_parse(&document, text, strlen(text));
-    const char *relative = json_text_of(facts, "largest_relative_error");
-    const char *member = "";
+    struct timing *timing = map_get_name(&outcomes->timings_by_kernel, kernel);
 
-    if (json_member(facts, "member_offset").document)
-        member = format(", member at byte %llu",
-                        (unsigned long long)json_number_of(facts, "member_offset"));
-    if (facts.document) {
-        say("  argument %lu%s%s: %llu of %llu %s elements differ",
-            outcome->differences[index].argument, *name ? format(" (%s)", name) : "", member,
-            (unsigned long long)json_number_of(facts, "count"),
-            (unsigned long long)json_number_of(facts, "total"), json_text_of(facts, "type"));
-        say("    first at index %llu: %s %s, %s %s",
-            (unsigned long long)json_number_of(facts, "index"), json_text_of(facts, "captured"),
-            is_own ? "in the program" : outcomes->captured_on, json_text_of(facts, "replayed"),
-            is_own ? "when run again" : outcomes->replayed_on);
-        say("    largest error: %llu%s", (unsigned long long)json_number_of(facts, "largest_error"),
-            relative ? format(" ULPs; relative, %s", relative) : "");
+    if (!timing) {
+        timing = must(malloc(sizeof *timing));
+        *timing = (struct timing){.kernel = format("%s", kernel), .least_ns = nanoseconds};
+        remember(&outcomes->timings_by_kernel, timing->kernel, timing);
+        outcomes->timings = with_room_for_one_more(outcomes->timings, outcomes->timing_count);
+        outcomes->timings[outcomes->timing_count++] = timing;
     }
-    json_free(&document);
+    timing->launches++;
+    timing->total_ns += nanoseconds;
+    if (nanoseconds < timing->least_ns)
+        timing->least_ns = nanoseconds;
 }
 
-static void print_outcome(const struct outcomes *outcomes, const struct outcome *outcome)
+void outcomes_revise(struct outcomes *outcomes, struct outcome *listed, enum verdict verdict)
 {
-    say("Launch %llu, kernel %s, %s%s%s.", (unsigned long long)outcome->number, outcome->kernel,
-        names[outcome->verdict][1], *outcome->words ? ": " : "", outcome->words);
-    for (size_t i = 0; i < outcome->difference_count; i++)
-        print_difference(outcomes, outcome, i);
-    for (size_t i = 0; i < outcome->said_count; i++)
-        say("  > %s", outcome->said[i]);
-    if (outcome->later)
-        say("  Later launches of it like that: %llu.", (unsigned long long)outcome->later);
+    outcomes->counts[listed->verdict] -= 1 + listed->others;
+    outcomes->counts[verdict] += 1 + listed->others;
+    listed->verdict = verdict;
 }
 
-static void print_text(const struct outcomes *outcomes)
+static int compare_outcomes(const void *one, const void *other)
 {
-    struct strings counts = {0};
+    const struct outcome *left = *(struct outcome *const *)one;
+    const struct outcome *right = *(struct outcome *const *)other;
 
-    for (size_t i = 0; i < outcomes->fault_count; i++)
-        print_outcome(outcomes, &outcomes->faults[i]);
-    for (size_t i = 0; i < outcomes->remark_count; i++)
-        print_outcome(outcomes, &outcomes->remarks[i]);
-    for (size_t i = 0; i < VERDICT_FATAL; i++) {
-        if (outcomes->counts[i])
-            strings_add(&counts,
-                        format("%llu %s", (unsigned long long)outcomes->counts[i], names[i][2]));
-    }
-    if (counts.count)
-        say("Launches%s%s: %s.", *outcomes->device ? " on " : "", outcomes->device,
-            strings_join(&counts, ", ", SIZE_MAX));
-    if (outcomes->kept)
-        say("The first of them is kept in %s, for clshim replay.", outcomes->kept);
+    return is_worse(right, left) - is_worse(left, right);
 }
 
-static void add_outcome(struct json_out *out, const struct outcome *outcome)
+static int compare_timings(const void *one, const void *other)
 {
-    json_out_object(out, NULL);
-    json_out_number(out, "launch", outcome->number);
-    json_out_text(out, "kernel", outcome->kernel);
-    json_out_text(out, "verdict", names[outcome->verdict][0]);
-    json_out_text(out, "reason", outcome->words);
-    json_out_number(out, "later_launches", outcome->later);
-    json_out_list(out, "differences");
-    for (size_t i = 0; i < outcome->difference_count; i++) {
-        json_out_raw(out, NULL, outcome->differences[i].facts);
-        out->length -= !out->has_failed; /* reopens the object */
-        out->depth++;
-        json_out_number(out, "argument", outcome->differences[i].argument);
-        json_out_text(out, "name", outcome->differences[i].name);
-        json_out_object_end(out);
-    }
-    json_out_list_end(out);
-    json_out_list(out, "driver_said");
-    for (size_t i = 0; i < outcome->said_count; i++)
-        json_out_text(out, NULL, outcome->said[i]);
-    json_out_list_end(out);
-    json_out_object_end(out);
+    uint64_t left = (*(struct timing *const *)one)->total_ns;
+    uint64_t right = (*(struct timing *const *)other)->total_ns;
+
+    return (left < right) - (left > right);
 }
 
-static void add_optional(struct json_out *out, const char *name, const char *text)
+void outcomes_rank(struct outcomes *outcomes)
 {
-    if (text && *text)
-        json_out_text(out, name, text);
-    else
-        json_out_raw(out, name, "null");
-}
-
-static void print_json(const struct outcomes *outcomes, const char *error, bool is_ok)
-{
-    struct json_out out = {0};
-
-    json_out_object(&out, NULL);
-    json_out_number(&out, "format", 1);
-    json_out_flag(&out, "ok", is_ok);
-    add_optional(&out, "error", error);
-    add_optional(&out, "device", outcomes->device);
-    add_optional(&out, "kept", outcomes->kept);
-    json_out_object(&out, "counts");
-    for (size_t i = 0; i < VERDICT_FATAL; i++)
-        json_out_number(&out, names[i][0], outcomes->counts[i]);
-    json_out_object_end(&out);
-    json_out_list(&out, "launches");
-    for (size_t i = 0; i < outcomes->fault_count; i++)
-        add_outcome(&out, &outcomes->faults[i]);
-    for (size_t i = 0; i < outcomes->remark_count; i++)
-        add_outcome(&out, &outcomes->remarks[i]);
-    json_out_list_end(&out);
-    json_out_object_end(&out);
-    say_json(&out);
-}
-
-int outcomes_print(const struct outcomes *outcomes, bool as_json)
-{
-    const char *error = outcomes->fatal;
-
-    if (!error && !outcomes->fault_count && !outcomes->counts[VERDICT_AGREES] &&
-        !outcomes->counts[VERDICT_RUNS])
-        error = outcomes->remark_count ? "no launch could be compared" : "no launch was captured";
-
-    bool is_ok = !error && !outcomes->fault_count;
-    if (as_json)
-        print_json(outcomes, error, is_ok);
-    else
-        print_text(outcomes);
-    (void)fflush(stdout);
-    if (error && !as_json)
-        complain(0, "%s", error);
-    return is_ok ? 0 : EXIT_PROBLEMS;
+    if (outcomes->listed_count)
+        qsort(outcomes->listed, outcomes->listed_count, sizeof(void *), compare_outcomes);
+    if (outcomes->timing_count)
+        qsort(outcomes->timings, outcomes->timing_count, sizeof(void *), compare_timings);
 }

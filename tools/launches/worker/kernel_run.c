@@ -247,6 +247,7 @@ const char *kernel_run_launch(struct kernel_run *run)
     cl_event event = NULL;
     const char *fault = kernel_run_start(run, &event);
 
+    run->is_refused = fault != NULL;
     if (fault)
         return fault;
 

@@ -18,6 +18,7 @@ struct kernel_run {
     cl_kernel kernel;
     struct kernel_run_objects *memory, *arguments; /* as many as the launch has */
     uint64_t nanoseconds;                          /* that the last launch took */
+    bool is_refused;                               /* the driver would not enqueue it */
 };
 
 /* Builds the program, and makes the kernel. End the run either way. */

@@ -1,10 +1,17 @@
 command_sources += files(
   'build.c',
+  'device_limits.c',
   'kernel_run.c',
+  'kernel_traits.c',
+  'launch_match.c',
+  'npy_files.c',
+  'oclgrind_log.c',
   'outputs.c',
   'packing.c',
   'replay_device.c',
   'rerun.c',
+  'run_memory.c',
+  'two_runs.c',
   'types.c',
   'worker.c',
 )

@@ -1,37 +1,102 @@
 #include "outputs.h"
 
-#include "heap.h"
-#include "types.h"
+#include "kernel_traits.h"
+#include "launches/verdict/hidden_types.h"
+#include "packing.h"
 #include "worker.h"
 
-struct hearing {
-    const struct kernel_run *run;
-    struct tolerance tolerance;
-    size_t memory;
-    const char *expected, *got;
-};
+static const struct type plain_bytes = {1, 1, {{.class = ELEMENT_BITS, .size = 1}}};
 
-static const struct element plain_byte = {.class = ELEMENT_BITS, .size = 1};
-
-static void tell(const struct kernel_run *run, cl_uint index, struct element element,
-                 const struct difference *found)
+static void tell(const struct kernel_run *run, cl_uint index, const struct difference *found)
 {
-    char name[256] = "", facts[512];
-    struct text text = TEXT_IN(facts);
+    const struct kernel_run_name name = kernel_run_argument_name(run, index);
+    char digits[2 * sizeof *found + 1];
+    struct text text = TEXT_IN(digits);
 
-    CL(clGetKernelArgInfo)(run->kernel, index, CL_KERNEL_ARG_NAME, sizeof name - 1, name, NULL);
-    text_add_format(&text, "{\"type\": \"%s\", \"count\": %llu, \"total\": %llu, \"index\": %llu, ",
-                    elements_name(element), (unsigned long long)found->count,
-                    (unsigned long long)found->total, (unsigned long long)found->first);
-    text_add_format(&text, "\"captured\": \"%s\", \"replayed\": \"%s\", \"largest_error\": %llu",
-                    found->expected, found->got, (unsigned long long)found->distance);
-    if (element.class == ELEMENT_FLOAT)
-        text_add_format(&text, ", \"largest_relative_error\": \"%.3g\"", found->relative);
-    if (element.stride)
-        text_add_format(&text, ", \"member_offset\": %zu", element.offset);
-    text_add(&text, "}");
+    packing_add(&text, found, sizeof *found);
     helper_tell((struct probe_message){
-        .kind = PROBE_DIFFERENCE, .number = index, .fields = {name, text_string(&text)}});
+        .kind = PROBE_DIFFERENCE, .number = index, .fields = {name.text, text_string(&text)}});
+}
+
+static enum grade worse(enum grade one, enum grade other)
+{
+    if (one > other)
+        return one;
+    return other;
+}
+
+static struct result part_of(struct result result, size_t offset)
+{
+    if (result.before)
+        result.before += offset;
+    result.after += offset;
+    return result;
+}
+
+static bool is_same_from(const struct comparison *comparison, size_t offset)
+{
+    return memcmp(comparison->captured.after + offset, comparison->replayed.after + offset,
+                  comparison->size - offset) == 0;
+}
+
+static bool has_changed(struct result result, size_t size)
+{
+    return !result.before || memcmp(result.before, result.after, size) != 0;
+}
+
+/* A type is in doubt if the results differ in what is left over of its last element. */
+static const struct type *type_of(const struct kernel_run *run, cl_uint index,
+                                  const struct comparison *comparison)
+{
+    const struct type *type = types_of_argument(run, index);
+    size_t unit = type->parts->size;
+
+    if (type->parts->stride)
+        unit = type->size;
+    if (!is_same_from(comparison, comparison->size - comparison->size % unit))
+        return &plain_bytes;
+    return type;
+}
+
+/* Vectors of three that do not fill their memory may be packed, and then have no padding. */
+static struct element part_for(const struct type *type, size_t index, size_t size)
+{
+    struct element part = type->parts[index];
+
+    if (size % type->size)
+        part.has_padding = false;
+    return part;
+}
+
+static enum grade compare_argument(const struct outputs *outputs, cl_uint index,
+                                   struct comparison comparison)
+{
+    static struct type inferred = {.count = 1};
+    const bool is_saved = outputs->files && (has_changed(comparison.captured, comparison.size) ||
+                                             has_changed(comparison.replayed, comparison.size));
+    enum grade grade = GRADE_AGREES;
+
+    if (!is_saved && is_same_from(&comparison, 0))
+        return GRADE_AGREES;
+
+    const struct type *type = type_of(outputs->run, index, &comparison), *saved_as = type;
+    comparison.traits = kernel_traits_of(outputs->run->launch);
+    for (size_t i = 0; i < type->count; i++) {
+        struct difference found =
+            hidden_types_compare(&comparison, part_for(type, i, comparison.size));
+
+        if (found.grade != GRADE_AGREES && !outputs->is_silent)
+            tell(outputs->run, index, &found);
+        if (found.is_inferred) {
+            inferred.parts[0] = found.element;
+            inferred.size = found.element.size;
+            saved_as = &inferred;
+        }
+        grade = worse(grade, found.grade);
+    }
+    if (is_saved)
+        npy_files_save(outputs->files, outputs->run, index, saved_as, &comparison);
+    return grade;
 }
 
 static bool repeats_earlier(const struct launch *launch, cl_uint index)
@@ -46,72 +111,38 @@ static bool repeats_earlier(const struct launch *launch, cl_uint index)
     return false;
 }
 
-/* Returns whether `size` bytes from `offset` differ. What is left over of an element is bytes. */
-static bool judge_range(const struct hearing *hearing, cl_uint index, size_t offset, size_t size)
+enum grade outputs_compare(const struct outputs *outputs, size_t memory, struct result captured,
+                           struct result replayed)
 {
-    const char *expected = hearing->expected + offset, *got = hearing->got + offset;
-
-    if (memcmp(expected, got, size) == 0)
-        return false;
-
-    const struct type *type = types_of_argument(hearing->run, index);
-    const struct element *parts = type->parts;
-    size_t count = type->count;
-    size_t whole = size - size % (parts->stride ? parts->stride : parts->size);
-    bool differs = false;
-
-    if (memcmp(expected + whole, got + whole, size - whole) != 0) {
-        parts = &plain_byte;
-        count = 1;
-    }
-    for (size_t i = 0; i < count; i++) {
-        struct difference found =
-            elements_compare(parts[i], hearing->tolerance, expected, got, size);
-
-        if (found.count)
-            tell(hearing->run, index, parts[i], &found);
-        differs |= found.count > 0;
-    }
-    return differs;
-}
-
-/* A kernel may reach what comes before a pointer into SVM. */
-static bool judge_arguments(const struct hearing *hearing)
-{
-    const struct launch *launch = hearing->run->launch;
-    size_t lowest = SIZE_MAX;
-    cl_uint lowest_index = 0;
-    bool differs = false;
+    const struct launch *launch = outputs->run->launch;
+    struct comparison before_all = {captured, replayed, SIZE_MAX, outputs->tolerance, {0}};
+    enum grade grade = GRADE_AGREES;
+    cl_uint lowest = 0;
 
     for (cl_uint i = 0; i < launch->argument_count; i++) {
         const struct argument *argument = &launch->arguments[i];
 
-        if (argument->kind != ARGUMENT_MEMORY || argument->memory != hearing->memory ||
+        if (argument->kind != ARGUMENT_MEMORY || argument->memory != memory ||
             repeats_earlier(launch, i))
             continue;
-        differs |= judge_range(hearing, i, argument->offset, argument->size);
-        if (argument->offset < lowest) {
-            lowest = argument->offset;
-            lowest_index = i;
+
+        const struct comparison comparison = {
+            .captured = part_of(captured, argument->offset),
+            .replayed = part_of(replayed, argument->offset),
+            .size = argument->size,
+            .tolerance = outputs->tolerance,
+        };
+        grade = worse(grade, compare_argument(outputs, i, comparison));
+        if (argument->offset < before_all.size) {
+            before_all.size = argument->offset;
+            lowest = i;
         }
     }
-    return differs || (lowest != SIZE_MAX && judge_range(hearing, lowest_index, 0, lowest));
-}
+    if (grade == GRADE_WRONG || before_all.size == SIZE_MAX)
+        return grade;
 
-const char *judge_launch(const struct kernel_run *run, struct tolerance tolerance, bool *differs)
-{
-    const char *fault = NULL;
-
-    for (size_t i = 0; i < run->launch->memory_count && !fault; i++) {
-        const struct memory *memory = &run->launch->memory[i];
-        char *got = heap_get(memory->size);
-        struct contents expected = worker_map(memory, memory->after);
-
-        fault = got ? kernel_run_read(run, i, got) : "memory ran short";
-        if (!fault)
-            *differs |= judge_arguments(&(struct hearing){run, tolerance, i, expected.data, got});
-        archive_unmap(&expected);
-        free(got);
-    }
-    return fault;
+    /* A kernel may reach what comes before a pointer into SVM. */
+    struct outputs unsaved = *outputs;
+    unsaved.files = NULL;
+    return worse(grade, compare_argument(&unsaved, lowest, before_all));
 }
