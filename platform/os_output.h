@@ -57,7 +57,11 @@ void os_output_unlock(struct os_output *output);
 /* With the lock held: where the last write ended. 0 on failure. */
 uint64_t os_output_position(struct os_output *output, struct cause *cause);
 
-/* Renames a file, in place of any that has the new name. */
+/* If the file has been deleted, gives its space back even though others still have it open or
+ * mapped. They then read zeros. */
+void os_output_free_if_deleted(struct os_output *output);
+
+/* Renames a file, in place of any that has the new name, whose space is given back likewise. */
 bool os_output_move(const char *path, const char *new_path);
 
 /* Whether that works while the file that is replaced is mapped. */
