@@ -17,11 +17,52 @@ struct site app_site(const char *folder)
     return (struct site){.base = real_path(folder), .record = DISPLACED_RECORD};
 }
 
+static bool supplies_imports(const struct binary *user, const struct binary *library)
+{
+    for (size_t i = 0; i < user->imports.count; i++) {
+        if (strings_have(&library->exports, user->imports.items[i]))
+            return true;
+    }
+    return false;
+}
+
+/* clBLAS and its like also have names that start with cl. */
+static bool imports_api_from(const struct binary *user, const char *dll)
+{
+    for (size_t i = 0; i < user->imports.count; i++) {
+        if (strcmp(user->import_sources.items[i], dll) != 0)
+            continue;
+        for (size_t slot = 0; slot < API_SLOT_COUNT; slot++) {
+            if (strcmp(user->imports.items[i], api_functions[slot].name) == 0)
+                return true;
+        }
+    }
+    return false;
+}
+
+bool app_is_loader_of(const struct binary *user, const char *name, const struct binary *library)
+{
+    if (origin_is_loader_name(name))
+        return true;
+    if (user->is_pe)
+        return imports_api_from(user, name);
+    return library && strings_have(&library->exports, "clGetPlatformIDs") &&
+           supplies_imports(user, library);
+}
+
+/* Of an ELF file's libraries with other names, only those in its own folder are looked into. */
 static const char *loader_needed_by(const struct binary *binary)
 {
     for (size_t i = 0; i < binary->needs.count; i++) {
-        if (origin_is_loader_name(binary->needs.items[i]))
-            return binary->needs.items[i];
+        const char *name = binary->needs.items[i];
+        struct binary library;
+
+        if (app_is_loader_of(binary, name, NULL))
+            return name;
+        if (!binary->is_pe && binary->imports.count &&
+            !binary_open(&library, format("%s/%s", folder_of(binary->path), name)) &&
+            app_is_loader_of(binary, name, &library))
+            return name;
     }
     return NULL;
 }
@@ -39,7 +80,9 @@ static int rank_of(const struct binary *file)
 {
     if (loader_needed_by(file))
         return 3;
-    return text_matches("*.exe", file->path) ? 2 : 1;
+    if (text_matches("*.exe", file->path))
+        return 2;
+    return 1;
 }
 
 static struct binary typical_file(const struct site *site, const struct strings *names)
@@ -60,12 +103,49 @@ static struct binary typical_file(const struct site *site, const struct strings 
     return best;
 }
 
-/* A wheel's tools add a hash to the name. Anything stranger is left alone. */
-static bool is_renamed_loader(const char *name)
+/* Anything stranger is left alone. */
+static bool is_plain_name(const char *name)
 {
     static const char usual[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-";
 
-    return origin_is_loader_name(name) && strchr(name, '-') && !name[strspn(name, usual)];
+    return !name[strspn(name, usual)];
+}
+
+/* The names, as a comma list, by which the folder's files get their OpenCL functions. */
+static const char *loaders_needed_in(const struct site *site, const struct strings *names)
+{
+    struct strings needed = {0};
+    struct binary file;
+
+    for (size_t i = 0; i < names->count; i++) {
+        if (!open_code(site, names->items[i], &file))
+            continue;
+
+        const char *name = loader_needed_by(&file);
+        if (name && is_plain_name(name) && !strings_have(&needed, name))
+            strings_add(&needed, name);
+    }
+    return strings_join(&needed, ",", SIZE_MAX);
+}
+
+/* A wheel's tools add a hash to the name. A library of any other name may be more than a loader. */
+static bool is_renamed_loader(const struct site *site, const char *name, const char *needed)
+{
+    struct binary library;
+
+    if (!is_plain_name(name))
+        return false;
+    if (origin_is_loader_name(name))
+        return strchr(name, '-') != NULL;
+    if (!list_matches(needed, name) || binary_open(&library, disk_path(site->base, name, true)))
+        return false;
+    if (library.other_exports && !library.is_clshim)
+        exit(complain(
+            EXIT_PROBLEMS,
+            "%s supplies the program's OpenCL functions, and others that this loader lacks, "
+            "so it cannot be replaced. Nothing was changed",
+            library.path));
+    return true;
 }
 
 void app_add_loader(struct site *site)
@@ -73,9 +153,10 @@ void app_add_loader(struct site *site)
     struct strings names = names_in(site->base);
     struct binary user = typical_file(site, &names);
     struct content loader = site_add_loader(site, "", &user);
+    const char *needed = loaders_needed_in(site, &names);
 
     for (size_t i = 0; i < names.count && !site->fault; i++) {
-        if (is_renamed_loader(names.items[i]))
+        if (is_renamed_loader(site, names.items[i], needed))
             site_add(site, names.items[i], loader, false);
     }
 }

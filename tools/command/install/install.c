@@ -59,9 +59,10 @@ static int parse(char **args, struct request *request)
         if (status)
             return status;
     }
-    request->count = request->app ? 1 : sites_of_system(request->root, request->sites);
     if (request->app)
-        request->sites[0] = app_site(request->app);
+        request->sites[request->count++] = app_site(request->app);
+    else
+        request->count = sites_of_system(request->root, request->sites);
     return 0;
 }
 
@@ -78,14 +79,18 @@ static bool install_at(const struct request *request, struct site *site)
         return app_check(site);
 
     const char *fault = sites_check(site);
-    return !fault || complain(false, "it is installed, but %s", fault);
+    if (fault)
+        complain(0, "it is installed, but %s", fault);
+    return !fault;
 }
 
 static const char *option_of(const struct request *request)
 {
     if (request->app)
         return " --app";
-    return request->root ? " --root" : "";
+    if (request->root)
+        return " --root";
+    return "";
 }
 
 int command_install(char **args)
@@ -113,8 +118,11 @@ int command_uninstall(char **args)
 
     for (size_t i = 0; i < request.count; i++)
         was_installed |= site_uninstall(&request.sites[i], request.is_dry_run);
-    if (!status && !(was_installed && request.is_dry_run))
-        say("%s", was_installed ? "clshim is uninstalled."
-                                : "clshim install has put nothing there, so nothing was changed.");
+    if (status)
+        return status;
+    if (!was_installed)
+        say("clshim install has put nothing there, so nothing was changed.");
+    else if (!request.is_dry_run)
+        say("clshim is uninstalled.");
     return status;
 }

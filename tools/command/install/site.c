@@ -41,8 +41,10 @@ void site_add(struct site *site, const char *path, struct content content, bool 
 struct content site_add_loader(struct site *site, const char *folder, const struct binary *user)
 {
     const char *loader = own_loader_for(user);
-    const char *helper = loader ? keep(probe_find_helper(loader)) : NULL;
+    const char *helper = NULL;
 
+    if (loader)
+        helper = keep(probe_find_helper(loader));
     if (!helper) {
         site->fault = format("there is no %s %s with this command", binary_architecture(user),
                              system_loader_name);
@@ -100,9 +102,13 @@ static bool is_ours(const struct install_record *record, const char *relative,
         is_listed |= is_written(entry);
         matches |= is_written(entry) && entry->hash == hash;
     }
-    return spot->now.kind != CONTENT_NONE &&
-           (matches || (is_listed && spot->now.kind == CONTENT_CODE &&
-                        !binary_open(&binary, spot->path) && binary.is_clshim));
+    if (spot->now.kind == CONTENT_NONE)
+        return false;
+    if (matches)
+        return true;
+    if (!is_listed || spot->now.kind != CONTENT_CODE)
+        return false;
+    return !binary_open(&binary, spot->path) && binary.is_clshim;
 }
 
 static bool is_foreign(const struct install_record *record, const char *relative,
@@ -114,7 +120,10 @@ static bool is_foreign(const struct install_record *record, const char *relative
 /* Announces a step, and says whether to take it. */
 static bool step(const struct job *job, const char *verb, const char *object)
 {
-    say("%s%s %s", job->is_dry_run ? "would " : "", verb, object);
+    if (job->is_dry_run)
+        say("would %s %s", verb, object);
+    else
+        say("%s %s", verb, object);
     return !job->is_dry_run;
 }
 
@@ -221,7 +230,7 @@ static struct install_record plan(const struct job *job)
     }
     for (size_t i = 0; i < job->site->count; i++) {
         const struct site_item *item = &job->site->items[i];
-        enum record_kind kind = item->is_switch ? RECORD_SWITCH : RECORD_FILE;
+        enum record_kind kind = RECORD_FILE;
         struct spot spot = spot_of(job->site, item->path);
         bool is_others = is_foreign(&job->record, item->path, &spot);
 
@@ -231,8 +240,12 @@ static struct install_record plan(const struct job *job)
         if (is_others && is_same(spot.now, item->content))
             continue;
         note_folders(job->site, &next, item->path);
-        if (spot.now.kind != CONTENT_NONE)
-            add_once(&next, is_others ? RECORD_DISPLACED : kind, hash_of(spot.now), item->path);
+        if (item->is_switch)
+            kind = RECORD_SWITCH;
+        if (is_others)
+            add_once(&next, RECORD_DISPLACED, hash_of(spot.now), item->path);
+        else if (spot.now.kind != CONTENT_NONE)
+            add_once(&next, kind, hash_of(spot.now), item->path);
         add_once(&next, kind, hash_of(item->content), item->path);
     }
     return next;

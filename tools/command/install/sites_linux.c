@@ -31,10 +31,11 @@ static const char *own_folder(void)
 static bool run_ldconfig(const struct site *site, struct cause *cause)
 {
     const char *program = system_find_program("/sbin/ldconfig");
-    const char *argv[] = {"ldconfig", "-X", strcmp(site->base, "/") != 0 ? "-r" : NULL, site->base,
-                          NULL};
+    const char *argv[] = {"ldconfig", "-X", "-r", site->base, NULL};
     struct cause why;
 
+    if (strcmp(site->base, "/") == 0)
+        argv[2] = NULL;
     if (program)
         argv[0] = program;
 
@@ -69,10 +70,9 @@ static void add_musl_switch(struct site *site)
 {
     const char *line = format("%s\n", own_folder()), *folders = linker_musl_folders(site->base);
 
-    site_add(
-        site, linker_musl_file(),
-        text_content(text_starts_with(folders, line) ? folders : format("%s%s", line, folders)),
-        true);
+    if (!text_starts_with(folders, line))
+        folders = format("%s%s", line, folders);
+    site_add(site, linker_musl_file(), text_content(folders), true);
 }
 
 /* The library that programs get now, if that is a driver and no loader; or else NULL. */
@@ -89,9 +89,9 @@ static const char *built_in_driver(const char *root)
                 !binary_fits(&library, own_binary()))
                 continue;
 
-            bool is_driver =
-                !library.is_loader && strings_have(&library.exports, "clGetPlatformIDs");
-            return is_driver ? paths.items[k] : NULL;
+            if (library.is_loader || !strings_have(&library.exports, "clGetPlatformIDs"))
+                return NULL;
+            return paths.items[k];
         }
     }
     return NULL;
@@ -108,8 +108,9 @@ static void keep_built_in_driver(struct site *site)
 
 size_t sites_of_system(const char *root, struct site sites[SITES_MOST])
 {
-    sites[0] =
-        (struct site){.base = root ? root : "/", .record = format("etc/%s.installed", own_name())};
+    if (!root)
+        root = "/";
+    sites[0] = (struct site){.base = root, .record = format("etc/%s.installed", own_name())};
     site_add_loader(sites, format("%s/", own_folder() + 1), own_binary());
     keep_built_in_driver(sites);
     if (linker_musl_file())
@@ -117,6 +118,21 @@ size_t sites_of_system(const char *root, struct site sites[SITES_MOST])
     else
         add_glibc_switch(sites);
     return 1;
+}
+
+static const char *advice_for_unsearched(void)
+{
+    if (linker_musl_file())
+        return "Run clshim install again";
+    return "Make 'include /etc/ld.so.conf.d/*.conf' the first line of /etc/ld.so.conf, and run "
+           "clshim install again";
+}
+
+static const char *advice_for_rival(const char *path)
+{
+    if (strstr(path, "/glibc-hwcaps/"))
+        return "Move that file away";
+    return "List its folder later";
 }
 
 static const char *check_name(const char *root, const char *name)
@@ -127,18 +143,14 @@ static const char *check_name(const char *root, const char *name)
 
     if (!strings_have(&paths, ours))
         return format("the dynamic linker does not search %s. %s", own_folder(),
-                      linker_musl_file() ? "Run clshim install again"
-                                         : "Make 'include /etc/ld.so.conf.d/*.conf' the first "
-                                           "line of /etc/ld.so.conf, and run clshim install again");
+                      advice_for_unsearched());
     for (size_t i = 0; strcmp(paths.items[i], ours) != 0; i++) {
         const char *path = paths.items[i];
 
         if (!binary_open(&loader, disk_path(root, path, true)) &&
             binary_fits(&loader, own_binary()))
             return format("%s comes first, through %s. %s, and run clshim install again", path,
-                          linker_why(root, path),
-                          strstr(path, "/glibc-hwcaps/") ? "Move that file away"
-                                                         : "List its folder later");
+                          linker_why(root, path), advice_for_rival(path));
     }
     return NULL;
 }
@@ -147,7 +159,9 @@ const char *sites_check(const struct site *site)
 {
     const char *fault = check_name(site->base, system_loader_name);
 
-    return fault ? fault : check_name(site->base, system_loader_alias);
+    if (fault)
+        return fault;
+    return check_name(site->base, system_loader_alias);
 }
 
 static void tell_preloaded(const char *root)
@@ -161,9 +175,9 @@ static void tell_preloaded(const char *root)
     }
 }
 
-void sites_tell_overrides(const char *root)
+static void tell_variables(void)
 {
-    struct places places = root ? (struct places){0} : lookup_library(system_loader_name, NULL);
+    struct places places = lookup_library(system_loader_name, NULL);
     struct binary loader;
 
     for (size_t i = 0; i < places.count; i++) {
@@ -174,7 +188,15 @@ void sites_tell_overrides(const char *root)
         if (is_from_variable && !binary_open(&loader, place->path) && !loader.is_clshim)
             say("%s still comes first here, through %s.", place->path, place->why.words);
     }
-    tell_preloaded(root ? root : "/");
+}
+
+void sites_tell_overrides(const char *root)
+{
+    if (!root) {
+        tell_variables();
+        root = "/";
+    }
+    tell_preloaded(root);
     say("A loader that LD_PRELOAD, LD_LIBRARY_PATH or a program's RPATH names would override it, "
         "as in conda and in wheels. clshim doctor FILE shows that, and clshim run gets past it.");
 }

@@ -23,15 +23,22 @@ static struct site site_in(const char *folder)
 
 size_t sites_of_system(const char *root, struct site sites[SITES_MOST])
 {
-    const char *windows = root ? disk_path(root, "Windows", true) : folders_windows();
-    const char *narrow = disk_path(windows, "SysWOW64", true);
-    bool is_64_bit = os_file_kind(narrow) == OS_FILE_FOLDER;
+    const char *windows = folders_windows();
 
-    sites[0] =
-        site_in(root || !is_64_bit ? disk_path(windows, "System32", true) : folders_system(64));
-    if (is_64_bit)
-        sites[1] = site_in(narrow);
-    return 1 + is_64_bit;
+    if (root)
+        windows = disk_path(root, "Windows", true);
+
+    const char *native = disk_path(windows, "System32", true);
+    const char *narrow = disk_path(windows, "SysWOW64", true);
+    if (os_file_kind(narrow) != OS_FILE_FOLDER) {
+        sites[0] = site_in(native);
+        return 1;
+    }
+    if (!root)
+        native = folders_system(64);
+    sites[0] = site_in(native);
+    sites[1] = site_in(narrow);
+    return 2;
 }
 
 const char *sites_check(const struct site *site)
@@ -39,9 +46,9 @@ const char *sites_check(const struct site *site)
     const char *path = disk_path(site->base, system_loader_name, true);
     struct binary loader;
 
-    return !binary_open(&loader, path) && loader.is_clshim
-               ? NULL
-               : format("%s is another loader. Run clshim install again", path);
+    if (!binary_open(&loader, path) && loader.is_clshim)
+        return NULL;
+    return format("%s is another loader. Run clshim install again", path);
 }
 
 void sites_tell_overrides(const char *root)
