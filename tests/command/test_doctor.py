@@ -199,7 +199,8 @@ def test_report_puts_problems_first_is_safe_and_changes_nothing(posix):
     posix.driver("bad\x1b[2J", on_load="crash", journal=0)
     files = sorted(posix.root.rglob("*"))
     result = clshim(posix, "doctor", check=False)
-    assert (result.status, result.lines[0], result.err) == (1, "Problems", "")
+    assert (result.status, result.err) == (1, "")
+    assert result.lines[:3] == ["The doctor found 1 problem.", "", "Problems"]
     assert result.out.replace("\n", "").isprintable()
     assert "cpu good-0; kernel: correct" in result.out
     assert sorted(posix.root.rglob("*")) == files

@@ -158,7 +158,7 @@ def test_driver_with_a_device_of_its_own_is_not_switched_off_for_sharing_another
         path = linux.root / name / "libgpu.so"
         linux.register(name, linux.mock("gpu", path=path, computes=1, devices=devices).name)
     command = Doctor(linux).finding("device_offered_twice")["command"]
-    assert not command or command.endswith(" a")
+    assert command.endswith("clshim disable a")
 
 
 def test_library_or_note_among_registrations_is_not_to_be_renamed(clinic):
@@ -166,9 +166,8 @@ def test_library_or_note_among_registrations_is_not_to_be_renamed(clinic):
     (clinic.vendors / "LICENSE").write_text("Free to use.\n")
     doctor = Doctor(clinic)
     assert doctor.status == 0
-    assert not [
-        f for f in doctor.facts["findings"] if f["code"] == "file_misnamed" and f["command"]
-    ]
+    misnamed = [f for f in doctor.facts["findings"] if f["code"] == "file_misnamed"]
+    assert [(f["subject"], f["command"]) for f in misnamed] == [(f"{clinic.vendors}/LICENSE", None)]
 
 
 def test_extension_in_capitals_gets_a_remark(clinic):

@@ -1,5 +1,7 @@
 """The doctor looks at the machine before it blames it. The GPUs are made up, in an overlay."""
 
+import re
+
 import pytest
 
 from commands import fickle
@@ -26,18 +28,25 @@ def test_hardware_is_called_absent_only_when_the_bus_shows_that(linux):
 
 
 @pytest.mark.parametrize(
-    ("maker", "release", "package"),
+    ("maker", "release", "manager", "package", "page"),
     [
-        ("10de", "ID=debian", "nvidia-opencl-icd"),
-        ("8086", 'ID=endeavouros\nID_LIKE="arch"', "intel-compute-runtime"),
-        ("1002", "ID=fedora", "rocm-opencl"),
-        ("1002", "ID=other", "its maker's OpenCL driver"),
+        ("10de", "ID=debian", "apt-cache", "nvidia-opencl-icd", "nvidia.com/drivers"),
+        ("10de", "ID=ubuntu", "apt-cache", "libnvidia-compute-565", "nvidia.com/drivers"),
+        ("8086", 'ID=x\nID_LIKE="arch"', "pacman", "intel-compute-runtime", "compute-runtime"),
+        ("1002", "ID=fedora", "dnf", "rocm-opencl", "rocm.docs.amd.com"),
     ],
 )
-def test_gpu_without_a_driver_gets_the_package_of_this_distribution(linux, maker, release, package):
-    script = f"rm /etc/os-release; echo '{release}' >/etc/os-release; gpu {maker} some; visit user"
-    (facts,) = visit_with(linux, script)
-    assert facts["found"]["gpu_unserved"]["remedy"].endswith(package)
+def test_gpu_without_a_driver_gets_a_package_only_if_the_lists_have_it(
+    linux, maker, release, manager, package, page
+):
+    script = f"""rm /etc/os-release; echo '{release}' >/etc/os-release; gpu {maker} some
+    mkdir -p /sys/module/nvidia; echo 565.57 >/sys/module/nvidia/version
+    lists() {{ printf '#!/bin/sh\\n%s' "$1" | install /dev/fd/0 /stage/tools/{manager}
+        visit user; }}
+    ln -s /proc/self/fd /dev/fd; lists 'for name; do :; done; echo "Name: $name"'; lists 'exit 1'"""
+    facts, unlisted = visit_with(linux, script)
+    assert facts["found"]["gpu_unserved"]["remedy"].endswith(f"{page} or as the package {package}")
+    assert unlisted["found"]["gpu_unserved"]["remedy"].endswith(page)
     assert (facts["ok"], facts["system"]["gpus"][0]["vendor_id"]) == (True, int(maker, 16))
 
 
@@ -106,7 +115,9 @@ def test_library_that_a_sandbox_keeps_out_is_not_to_be_reinstalled(linux, script
     (facts,) = visit_with(linux, script)
     finding = facts["problems"]["library_missing"]
     assert (facts["system"]["sandbox"], name in finding["cause"]) == (code, True)
-    assert "Reinstall" not in finding["remedy"]
+    assert re.match(
+        "Install the GL|Connect the snap|Steam brings|The library must", finding["remedy"]
+    )
 
 
 def test_wsl_is_recognised(linux):
@@ -144,7 +155,7 @@ def test_driver_that_a_variable_hides_is_named(linux):
     visit user; cure hidden_by_variable; visit user"""
     before, after = visit_with(linux, script)
     assert before["found"]["hidden_by_variable"]["cause"].endswith("/etc/OpenCL/vendors: good")
-    assert (after["ok"], list(after["found"])) == (True, ["no_short_name"])
+    assert (after["ok"], set(after["found"]) - {"no_short_name"}) == (True, set())
 
 
 def test_vendors_folder_that_does_not_exist_is_a_problem(linux):

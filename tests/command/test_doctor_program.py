@@ -48,15 +48,16 @@ def test_run_says_where_the_program_died_or_hung(rig, config, code, cause):
     assert re.search(cause, finding["cause"])
 
 
-def test_first_failing_calls_come_with_their_hints_and_count_if_the_program_fails(linux):
+def test_failing_calls_come_with_their_hints_and_count_if_the_program_fails(linux):
     real.use_drivers(linux, "pocl")
     words = ["mistakes", real.DRIVERS["pocl"][1]]
     assert run(linux, *words).status == 0
     doctor = run(linux, *words, "exit", 3)
-    first = doctor.finding("call_failed")
-    assert first["cause"] == "clBuildProgram returned CL_BUILD_PROGRAM_FAILURE"
-    assert (first["severity"], "misspelt" in first["driver_said"][0]) == ("problem", True)
-    assert len(doctor.facts["program"]["failed_calls"]) == 5
+    failed = {f["cause"]: f for f in doctor.facts["findings"] if f["code"] == "call_failed"}
+    build = failed["clBuildProgram returned CL_BUILD_PROGRAM_FAILURE"]
+    assert "misspelt" in " ".join(build["driver_said"])
+    last = doctor.facts["program"]["failed_calls"][-1]
+    assert doctor.problems[0]["cause"].startswith(f"{last['function']} returned {last['status']}")
 
 
 def test_driver_that_fails_only_in_the_program_is_told_from_one_that_always_does(linux):
@@ -69,7 +70,9 @@ def test_driver_that_fails_only_in_the_program_is_told_from_one_that_always_does
 def test_run_of_condas_program_names_the_loader_that_it_would_have_had(linux):
     env = {"OPENCL_VENDOR_PATH": None, "LD_LIBRARY_PATH": None, "CLSHIM_DRIVERS": "pocl"}
     doctor = Doctor(linux, "--run", real.conda() / "bin/clinfo", "-l", **env)
-    assert doctor.facts["program"]["loader"].startswith(f"{real.conda()}/lib/libOpenCL.so")
+    assert doctor.facts["program"]["loader"].startswith(
+        f"{real.conda().resolve()}/lib/libOpenCL.so"
+    )
     assert (doctor.status, doctor.facts["drivers"][0]["verdict"]) == (0, "works")
 
 

@@ -89,7 +89,7 @@ def test_system_wide_disable_needs_root_and_applies_to_everyone(linux, stage):
     clshim disable --system good; visit user; clshim enable --system good; visit user
     """
     (disabled, enabled), printed = visits(linux, script)
-    assert printed[:2] == ["1", "good is disabled in /etc/clshim.conf"]
+    assert printed[:2] == ["1", "good is disabled in /etc/clshim.conf, but only under clshim run"]
     assert [facts["drivers"][0]["verdict"] for facts in (disabled, enabled)] == [
         "excluded",
         "works",

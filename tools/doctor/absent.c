@@ -2,8 +2,8 @@
 #include "common/console.h"
 #include "examine_program.h"
 
-const char *doctor_program(char **argv, bool keeps_stdout)
+const char *examine_program(const struct program_request *request)
 {
-    (void)argv, (void)keeps_stdout;
+    (void)request;
     return console_lacks_tools;
 }

@@ -1,11 +1,14 @@
-/* Tries drivers and layers in child processes, and judges what comes of it. */
+/* The part that every examination shares: the settings, and the drivers alone and together. */
 #pragma once
 
-#include "doctor/evidence/tried_drivers.h"
+#include "doctor/rules/advice.h"
 
-/* `all` are those that are registered, whether or not they are chosen. */
-struct tried_drivers doctor_drivers(const struct candidates *drivers, const struct candidates *all);
-void doctor_layers(const struct candidates *layers);
+/* Reads the settings and the registrations. No driver has been tried yet. */
+struct situation examine_drivers_begin(void);
 
-/* Adds the facts of a driver that is not tried. */
-void doctor_pass_over(const struct candidate *driver, const char *verdict);
+/* Judges the drivers that have been gathered. `seen` are those that the programs in question find.
+ */
+void examine_drivers_judge(const struct situation *situation, const struct candidates *seen);
+
+/* "a test kernel ran correctly on 2 devices" */
+const char *examine_drivers_scope(const struct situation *situation);

@@ -1,6 +1,5 @@
-/* clshim doctor FILE: follows a file's dependencies as the system would, without running anything.
- */
+/* clshim doctor FILE: which loader and drivers a file would get, without running anything. */
 #pragma once
 
 /* Returns NULL, or why the file cannot be examined. */
-const char *doctor_file(const char *path);
+const char *examine_file(const char *path);

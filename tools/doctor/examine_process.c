@@ -1,100 +1,104 @@
 #include "examine_process.h"
 
-#include "common/binaries/reader.h"
-#include "doctor/evidence/vendors.h"
-#include "doctor/report/findings.h"
-#include "doctor/rules/loaders.h"
-#include "doctor/rules/settings_in_force.h"
-#include "origin.h"
-#include "os_path.h"
+#include "command/drivers/default_loader.h"
+#include "common/binaries/own_files.h"
+#include "common/remedies/remedy.h"
+#include "doctor/report/describe.h"
+#include "doctor/rules/running_process.h"
+#include "examine_drivers.h"
 
-static void add_driver(struct fact *process, const char *file)
+static void describe_process(unsigned long id, const struct process_opencl *process)
 {
-    fact_text(fact_append(process, "drivers"), "path", file);
+    struct fact *fact = fact_add(facts_root(), "process", FACT_OBJECT);
+
+    fact_literal(fact, "pid", format("%lu", id));
+    fact_add(fact, "drivers", FACT_LIST);
+    for (size_t i = 0; i < process->drivers.count; i++)
+        fact_text(fact_append(fact, "drivers"), "path", process->drivers.items[i]);
+    describe_differences(fact, &process->differences);
+    for (size_t i = 0; i < process->loader_count; i++)
+        describe_loader(&process->loaders[i], "the process's memory", true);
 }
 
-/* Returns whether the file is a loader. */
-static bool take_file(struct fact *process, unsigned long id, const char *file, bool is_replaced)
+static void describe_drivers_variables(void)
 {
-    struct binary binary;
-    bool is_read = !binary_open(&binary, machine_process_path(id, file));
-    bool is_loader = origin_is_loader_name(file) || (is_read && binary.is_loader);
-    bool is_driver =
-        !is_loader && (knowledge_of_library(file) || (is_read && binary_is_driver(&binary)));
+    struct strings variables = machine_variables();
 
-    binary.path = file;
-    if (is_loader && is_read)
-        fact_flag(doctor_describe_loader(&binary, "the process's memory", &(struct strings){0}),
-                  "wins", true);
-    if (is_driver)
-        add_driver(process, file);
-    if (is_replaced && (is_loader || is_driver || !is_read))
-        findings_add((struct finding){
-            .code = "replaced_since_start",
-            .subject = file,
-            .cause = "it has been replaced or removed since the process loaded it",
-            .remedy = "Restart the process",
-        });
-    return is_loader;
+    for (size_t i = 0; i < variables.count; i++) {
+        const char *entry = variables.items[i];
+        size_t length = strcspn(entry, "=");
+        const char *name = format("%.*s", (int)length, entry);
+
+        if (entry[length] &&
+            (vendors_read_variable(name) || list_matches("LD_PRELOAD, LD_LIBRARY_PATH", name)))
+            describe_variable(name, entry + length + 1);
+    }
+}
+
+/* Returns whether its calls go to another loader than clshim. */
+static bool adopt_its_loader(const struct process_opencl *process)
+{
+    const char *other = NULL;
+    bool has_ours = false;
+
+    for (size_t i = 0; i < process->loader_count; i++) {
+        if (process->loaders[i].is_clshim)
+            has_ours = true;
+        else
+            other = process->loaders[i].path;
+    }
+    if (other)
+        default_loader_adopt_file(other);
+    else
+        default_loader_adopt();
+    return !has_ours && (other || default_loader_foreign());
 }
 
 /* Its settings files are read as they are now, through the variables that it started with. */
-static void add_settings(unsigned long id)
+static void examine_as_process(const struct process_opencl *process, const char *name,
+                               bool allows_trials)
 {
-    static struct settings settings;
+    bool is_foreign = adopt_its_loader(process);
+    struct situation situation = examine_drivers_begin();
+    const struct candidates *drivers = &situation.registered->drivers;
 
-    if (!machine_adopt_variables(id)) {
-        findings_add((struct finding){
-            .code = "not_checked",
-            .subject = format("process %lu", id),
-            .cause = "its variables cannot be read, so its settings are not shown",
-        });
+    describe_drivers_variables();
+    if (!allows_trials)
         return;
-    }
-    settings_read(&settings);
-    chosen_describe(&settings);
-
-    struct strings variables = machine_variables();
-    for (size_t i = 0; i < variables.count; i++) {
-        const char *entry = variables.items[i], *equals = strchr(entry, '=');
-        const char *name = format("%.*s", equals ? (int)(equals - entry) : 0, entry);
-        bool matters = list_matches("LD_PRELOAD, LD_LIBRARY_PATH", name);
-
-        for (const struct vendor *vendor = knowledge_vendors; vendor->icd; vendor++)
-            matters |= list_matches(vendor->variables, name);
-        if (!matters || !equals)
-            continue;
-
-        struct fact *fact = fact_append(facts_root(), "settings");
-        fact_text(fact, "name", name);
-        fact_text(fact, "value", equals + 1);
-        fact_text(fact, "origin", "the environment");
-    }
+    if (is_foreign)
+        drivers = &situation.registered->all;
+    situation.loader_is_foreign = is_foreign;
+    situation.is_of_process = true;
+    trial_find_own_program();
+    situation.drivers = tried_drivers_gather(drivers);
+    running_process_check_devices(&situation, process, name);
+    examine_drivers_judge(&situation, &situation.registered->all);
+    describe_scope(format("as that process, %s", examine_drivers_scope(&situation)));
 }
 
-const char *doctor_process(unsigned long id)
+const char *examine_process(unsigned long id)
 {
-    struct strings files = {0}, replaced = {0}, loaders = {0};
-    const char *fault = machine_process_files(id, &files, &replaced);
+    static struct process_opencl process;
+    const char *name = format("process %lu", id);
 
+    if (!id)
+        return "there is no such process";
+
+    const char *fault = process_opencl_read(id, &process);
     if (fault)
         return fault;
+    describe_process(id, &process);
+    describe_scope("only the files that the process has loaded were examined");
 
-    struct fact *process = fact_add(facts_root(), "process", FACT_OBJECT);
-    fact_literal(process, "pid", format("%lu", id));
-    fact_add(process, "drivers", FACT_LIST);
-    for (size_t i = 0; i < files.count; i++) {
-        if (take_file(process, id, files.items[i], strings_have(&replaced, files.items[i])))
-            strings_add(&loaders, files.items[i]);
-    }
-    if (loaders.count != 1 || !fact_items(process, "drivers"))
-        findings_add((struct finding){
-            .code = loaders.count > 1 ? "several_loaders" : "opencl_not_started",
-            .subject = format("process %lu", id),
-            .cause = loaders.count > 1
-                         ? "it has several loaders mapped, as under clshim run"
-                         : format("it has no %s mapped", loaders.count ? "driver" : "loader"),
-        });
-    add_settings(id);
+    /* These are remembered, and this command's own file may be out of sight afterwards. */
+    own_binary();
+    remedy_own_command();
+
+    struct adoption adoption = adoption_take_on(id);
+    running_process_check_files(&process, name);
+    running_process_check_adoption(&adoption, name);
+    if (adoption.has_variables)
+        examine_as_process(&process, name, adoption.allows_trials);
+    running_process_check_differences(name, &process.differences, !findings_problem_count());
     return NULL;
 }

@@ -1,5 +1,6 @@
-/* clshim doctor --pid: what a running process has mapped. */
+/* clshim doctor --pid: what a running process has loaded, and how the drivers fare as that process.
+ */
 #pragma once
 
 /* Returns NULL, or why the process cannot be examined. */
-const char *doctor_process(unsigned long id);
+const char *examine_process(unsigned long id);

@@ -1,170 +1,141 @@
 #include "examine_program.h"
 
+#include "command/drivers/default_loader.h"
 #include "common/binaries/own_files.h"
 #include "common/binaries/reader.h"
-#include "common/system.h"
-#include "doctor/evidence/run_monitor.h"
-#include "doctor/rules/loaders.h"
-#include "doctor/rules/registrations.h"
-#include "doctor/rules/settings_in_force.h"
+#include "doctor/report/describe.h"
+#include "doctor/rules/failed_calls.h"
+#include "doctor/rules/file_needs.h"
+#include "doctor/rules/program_drivers.h"
+#include "doctor/rules/program_ending.h"
 #include "examine_drivers.h"
 
 enum {
     USUAL_LIMIT_MS = 60 * 1000
 };
 
-static void add_loader(const struct witness *witness, struct fact *program)
+static void describe_failure(struct fact *program, const struct run_call *call)
 {
-    const char *path = witness->displaced ? witness->displaced : own_loader();
-    const char *why =
-        witness->displaced ? "the program's own search" : "clshim run, in place of no other";
-    struct binary loader;
+    struct fact *fact = fact_append(program, "failed_calls");
 
-    fact_text(program, "loader", witness->displaced);
-    if (path && !binary_open(&loader, path))
-        fact_flag(doctor_describe_loader(&loader, why, &(struct strings){0}), "wins", true);
+    fact_text(fact, "function", call->function);
+    fact_text(fact, "driver", call->driver);
+    fact_text(fact, "status", call->status);
+    fact_text(fact, "kernel", call->kernel);
 }
 
-static const char *where_it_was(const struct witness *witness)
+static void describe_run(const struct run *run, const char *name)
 {
-    const struct open_call *call = witness->tally.first_open;
-
-    if (witness->is_starting && witness->step.kind == REPORT_ASKING)
-        return format("while %s listed its %s", witness->step.what, witness->step.cause);
-    if (witness->is_starting)
-        return format("while loading %s", witness->step.what);
-    if (call)
-        return format("in %s%s%s, a call to %s", call->function, call->kernel ? " of " : "",
-                      call->kernel ? call->kernel : "", call->driver);
-    return "outside any OpenCL call";
-}
-
-static void add_ending(const struct witness *witness, const char *name, unsigned limit_ms,
-                       struct fact *program)
-{
-    const struct ending *ending = &witness->ending;
-    bool is_inside = witness->is_starting || witness->tally.first_open;
-    struct finding finding = {
-        .is_problem = ending->has_crashed || is_inside,
-        .code = ending->has_crashed ? "program_crashed" : "program_ended",
-        .subject = name,
-        .cause = format("it %s %s", ending->words, where_it_was(witness)),
-    };
-
-    if (ending->has_crashed && !witness->is_starting)
-        finding.remedy = "A kernel can crash after its launch has returned; clshim run --sync "
-                         "--trace shows which";
-    if (witness->has_hung) {
-        finding.code = "program_hung";
-        finding.cause =
-            format("it was ended after %u s %s", limit_ms / 1000, where_it_was(witness));
-        finding.remedy = "If that is only slow, allow more seconds in CLSHIM_PROBE_TIMEOUT";
-    }
-    fact_text(program, "ending", witness->has_hung ? "hung" : ending->words);
-    fact_literal(program, "status", format("%d", ending->status));
-    if (witness->has_hung || ending->status)
-        findings_add(finding);
-}
-
-/* Programs ask for what may not be there, so a failure counts only if the program then fails. */
-static void add_failures(const struct witness *witness, struct fact *program)
-{
-    fact_add(program, "failed_calls", FACT_LIST);
-    for (size_t i = 0; i < witness->failure_count; i++) {
-        const struct failed_call *call = &witness->failures[i];
-        struct fact *fact = fact_append(program, "failed_calls");
-
-        fact_text(fact, "function", call->function);
-        fact_text(fact, "driver", call->driver);
-        fact_text(fact, "status", call->status);
-        findings_add((struct finding){
-            .is_problem = witness->ending.status && !witness->ending.was_interrupted,
-            .code = "call_failed",
-            .subject = call->driver,
-            .cause =
-                format("%s returned %s", call->function, *call->status ? call->status : "an error"),
-            .said = call->notes,
-        });
-    }
-}
-
-static const struct tried_driver *patient_for(const struct report *report,
-                                              const struct tried_drivers *patients)
-{
-    for (size_t i = 0; report->what && i < patients->count; i++) {
-        if (strcmp(patients->items[i].candidate->library, report->what) == 0)
-            return &patients->items[i];
-    }
-    return NULL;
-}
-
-/* What also goes wrong without the program has been explained already. */
-static void add_report(const struct report *report, const struct witness *witness,
-                       const struct tried_drivers *patients)
-{
-    const struct tried_driver *patient = patient_for(report, patients);
-    struct finding finding = findings_from_report(report);
-
-    if (!patient) {
-        finding.is_problem = false;
-        if (report->kind != REPORT_NONE_LISTED)
-            findings_add(finding);
-        return;
-    }
-    fact_text(patient->trial.fact, "in_program", finding.cause);
-    if (report->kind == REPORT_ISOLATED) {
-        finding.code = "own_library_clash";
-        finding.is_problem = false;
-        finding.remedy = witness->displaced
-                             ? "The program's own loader cannot do that, so start it "
-                               "with clshim run"
-                             : NULL;
-    } else if (patient->trial.working) {
-        finding.code = "fails_in_program";
-        finding.cause = format("it works alone, but in the program %s", finding.cause);
-        finding.remedy =
-            "The program's own libraries, or variables that it sets, are the likely cause";
-    } else {
-        return;
-    }
-    findings_add(finding);
-}
-
-const char *doctor_program(char **argv, bool keeps_stdout)
-{
-    if (!system_find_program(argv[0]))
-        return "there is no such program";
-
-    const struct chosen *chosen = chosen_read();
-    long setting = chosen->settings.of[SETTING_PROBE_TIMEOUT].number;
-    unsigned limit_ms = setting ? (unsigned)setting : USUAL_LIMIT_MS;
-    const struct witness *witness = run_monitor_run(argv, keeps_stdout, limit_ms);
     struct fact *program = fact_add(facts_root(), "program", FACT_OBJECT);
 
-    fact_text(program, "path", argv[0]);
-    add_ending(witness, argv[0], limit_ms, program);
-    add_failures(witness, program);
-    if (!witness->has_started) {
-        findings_add((struct finding){
-            .code = "opencl_not_started",
-            .subject = argv[0],
-            .cause = "it made no OpenCL call through this loader",
-            .remedy = "If it could not start, clshim doctor FILE says what it lacks",
-        });
-        return NULL;
-    }
-    add_loader(witness, program);
-    registrations_check(&chosen->settings, &witness->drivers);
+    fact_text(program, "path", name);
+    fact_text(program, "ending", run->ending.words);
+    if (run->has_hung)
+        fact_text(program, "ending", "hung");
+    fact_literal(program, "status", format("%d", run->ending.status));
+    fact_text(program, "loader", run->displaced);
+    fact_flag(program, "watched", run->was_watched && !run->watch_gave_up);
+    fact_add(program, "failed_calls", FACT_LIST);
+    for (size_t i = 0; i < run->calls.failure_count; i++)
+        describe_failure(program, &run->calls.failures[i]);
+    describe_differences(program, &run->differences);
+}
 
-    struct tried_drivers patients = doctor_drivers(&witness->drivers, &witness->drivers);
-    for (size_t i = 0; i < patients.count; i++) {
-        bool is_last = witness->is_starting &&
-                       strcmp(witness->step.what, patients.items[i].candidate->library) == 0;
+/* Returns whether the program gets another loader than clshim when it is started as usual. */
+static bool describe_its_loader(const struct run *run)
+{
+    struct binary loader;
 
-        fact_text(patients.items[i].trial.fact, "in_program",
-                  is_last ? "it did not finish starting" : "it loaded");
+    if (run->displaced && !binary_open(&loader, run->displaced)) {
+        describe_loader(&loader, "the program's own search", true);
+        return !loader.is_clshim;
     }
-    for (size_t i = 0; i < witness->report_count; i++)
-        add_report(&witness->reports[i], witness, &patients);
+    if (own_loader() && !binary_open(&loader, own_loader()))
+        describe_loader(&loader, "clshim run, in place of no other", true);
+    return default_loader_foreign() != NULL;
+}
+
+/* A crash in the program's own code may be its way of giving up on a call that failed. */
+static bool judge_ending(const struct situation *situation, const struct run *run,
+                         const struct run_request *request)
+{
+    bool is_explained = false;
+
+    if (program_ending_is_in_opencl(run))
+        is_explained = program_ending_check(situation, run, request);
+    is_explained |= failed_calls_check_last(situation, run, request->argv);
+    is_explained |= program_ending_check(situation, run, request);
+    return is_explained;
+}
+
+/* Its file may say why it did not start, or which loader it has instead. */
+static void examine_silent(struct situation *situation, struct run *run,
+                           const struct run_request *request)
+{
+    const char *name = request->argv[0];
+    struct dependencies file = {0};
+
+    if (dependencies_follow(name, &file))
+        file = (struct dependencies){0};
+
+    bool is_explained = program_ending_check(situation, run, request);
+    if (file.file_count && run_monitor_saw_failure(run))
+        file_needs_check_libraries(&file);
+    program_drivers_check_circumstances(situation, run, name);
+    program_ending_check_silence(run, name, &file);
+    if (!is_explained)
+        program_ending_check_status(run, name);
+    describe_scope("the program was not seen to use OpenCL, and no driver was tried");
+}
+
+static void examine_heard(struct situation *situation, struct run *run,
+                          const struct run_request *request, bool tries_remedies)
+{
+    const char *name = request->argv[0];
+
+    situation->loader_is_foreign = describe_its_loader(run);
+    situation->drivers = tried_drivers_gather(&run->drivers);
+
+    bool is_explained = judge_ending(situation, run, request);
+    if (tries_remedies && run_monitor_saw_failure(run)) {
+        struct reruns reruns = rerun_trials_run(request, run, &situation->drivers);
+
+        program_drivers_check_reruns(situation, &reruns, request->argv);
+    }
+    program_drivers_check_circumstances(situation, run, name);
+    examine_drivers_judge(situation, &run->drivers);
+    program_drivers_check_reports(situation, run);
+    failed_calls_check_rest(run);
+    if (!is_explained)
+        program_ending_check_status(run, name);
+    describe_scope(format("the program %s after %s, and %s", run->ending.words,
+                          findings_count_of((size_t)run->calls.count, "call"),
+                          examine_drivers_scope(situation)));
+}
+
+const char *examine_program(const struct program_request *request)
+{
+    if (!run_monitor_can_run(request->argv[0]))
+        return "there is no such program";
+
+    struct situation situation = examine_drivers_begin();
+    long limit_ms = situation.registered->settings.of[SETTING_PROBE_TIMEOUT].number;
+    struct run_request run_request = {
+        .argv = request->argv,
+        .keeps_stdout = request->keeps_stdout,
+        .watches = true,
+        .known = &situation.registered->all,
+        .limit_ms = USUAL_LIMIT_MS,
+    };
+
+    if (limit_ms)
+        run_request.limit_ms = (unsigned)limit_ms;
+
+    struct run *run = run_monitor_run(&run_request);
+    describe_run(run, request->argv[0]);
+    if (run->has_started)
+        examine_heard(&situation, run, &run_request, request->tries_remedies);
+    else
+        examine_silent(&situation, run, &run_request);
     return NULL;
 }

@@ -3,6 +3,11 @@
 
 #include <stdbool.h>
 
-/* Returns NULL, or why the program cannot be examined. If `keeps_stdout`, the program writes to
- * stderr instead. */
-const char *doctor_program(char **argv, bool keeps_stdout);
+struct program_request {
+    char **argv;
+    bool keeps_stdout; /* the program then writes to stderr instead */
+    bool tries_remedies;
+};
+
+/* Returns NULL, or why the program cannot be examined. */
+const char *examine_program(const struct program_request *request);

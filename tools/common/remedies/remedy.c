@@ -9,11 +9,16 @@
 
 const char *remedy_own_command(void)
 {
-    const char *found = system_find_program("clshim");
+    static const char *command;
 
+    if (command)
+        return command;
+
+    const char *found = system_find_program("clshim");
+    command = remedy_quote(system_own_path());
     if (found && strcmp(real_path(found), system_own_path()) == 0)
-        return "clshim";
-    return remedy_quote(system_own_path());
+        command = "clshim";
+    return command;
 }
 
 const char *remedy_command_line(char *const *argv)

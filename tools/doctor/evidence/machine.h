@@ -2,23 +2,8 @@
 #pragma once
 
 #include "common/string_list.h"
-
-enum distribution {
-    DISTRIBUTION_DEBIAN,
-    DISTRIBUTION_UBUNTU,
-    DISTRIBUTION_FEDORA,
-    DISTRIBUTION_ARCH,
-    DISTRIBUTION_SUSE,
-    DISTRIBUTION_OTHER,
-};
-
-enum sandbox {
-    SANDBOX_NONE,
-    SANDBOX_CONTAINER,
-    SANDBOX_FLATPAK,
-    SANDBOX_SNAP,
-    SANDBOX_STEAM,
-};
+#include "doctor/knowledge/sandboxes.h"
+#include "doctor/knowledge/vendors.h"
 
 struct gpu {
     const char *place;     /* its bus address, device node or name */
@@ -44,13 +29,14 @@ const char *machine_module_version(const char *module);
 /* The variables that this command has, as NAME=value. */
 struct strings machine_variables(void);
 
-/* The files that another process has mapped, as it names them; and those among them that have since
- * been replaced. Returns what went wrong, or NULL. */
-const char *machine_process_files(unsigned long id, struct strings *files,
-                                  struct strings *replaced);
+/* The name of a package for this driver that the package manager's own lists have, or NULL. */
+const char *machine_package_for(const struct vendor *vendor);
 
-/* Where such a file is found from here. */
-const char *machine_process_path(unsigned long id, const char *file);
+/* The host's copy of a file, if a sandbox shows one; or NULL. */
+const char *machine_hosts_copy(const char *path);
 
-/* Gives this command the variables with which that process started. False if they are not known. */
-bool machine_adopt_variables(unsigned long id);
+/* A folder in which this user can make temporary files, or NULL. */
+const char *machine_writable_folder(void);
+
+/* Whether the kernel has made a render node that this process's /dev does not show. */
+bool machine_has_hidden_nodes(void);

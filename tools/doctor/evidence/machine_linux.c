@@ -1,14 +1,15 @@
 #include "machine.h"
 
+#include "common/child.h"
 #include "common/files.h"
 #include "common/pool.h"
+#include "kernel_files.h"
 #include "os_file.h"
 #include "os_path.h"
 #include "text.h"
 
-#include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
+#include <sys/statvfs.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -19,44 +20,6 @@ enum {
     MAKER_AMD = 0x1002,
 };
 
-/* The kernel's files do not tell their sizes. `errno` is 0 unless this one cannot be read. */
-static struct strings pieces_of(const char *path, char separator)
-{
-    FILE *file = fopen(path, "re");
-    struct strings pieces = {0};
-    char *piece = NULL;
-
-    if (!file)
-        return pieces;
-    errno = 0;
-    for (size_t room = 0; getdelim(&piece, &room, separator, file) > 0;) {
-        *strchrnul(piece, separator) = '\0';
-        strings_add(&pieces, must(text_copy(piece)));
-    }
-
-    int error = errno;
-    free(piece);
-    (void)fclose(file);
-    errno = error;
-    return pieces;
-}
-
-/* What follows `key` on a line of the file, without quotes; or "". */
-static const char *value_in(const char *path, const char *key)
-{
-    struct strings lines = pieces_of(path, '\n');
-
-    for (size_t i = 0; i < lines.count; i++) {
-        if (!text_starts_with(lines.items[i], key))
-            continue;
-
-        const char *value = lines.items[i] + strlen(key);
-        value += *value == '"';
-        return format("%.*s", (int)strcspn(value, "\""), value);
-    }
-    return "";
-}
-
 static bool exists(const char *path)
 {
     return os_file_kind(path) != OS_FILE_MISSING;
@@ -64,7 +27,7 @@ static bool exists(const char *path)
 
 static unsigned number_in(const char *folder, const char *name)
 {
-    return (unsigned)strtoul(value_in(format("%s/%s", folder, name), ""), NULL, 16);
+    return (unsigned)strtoul(kernel_file_value(format("%s/%s", folder, name), ""), NULL, 16);
 }
 
 static void add_gpu(struct machine *machine, struct gpu gpu)
@@ -80,15 +43,16 @@ static void add_gpu(struct machine *machine, struct gpu gpu)
 static void add_device(struct machine *machine, const char *folder)
 {
     const char *link = format("%s/driver", folder);
-    const char *module = value_in(format("%s/uevent", folder), "DRIVER=");
+    const char *module = kernel_file_value(format("%s/uevent", folder), "DRIVER=");
 
-    add_gpu(machine,
-            (struct gpu){
-                .place = os_path_name(folder),
-                .maker = number_in(folder, "vendor"),
-                .model = number_in(folder, "device"),
-                .module = !*module && exists(link) ? os_path_name(real_path(link)) : module,
-            });
+    if (!*module && exists(link))
+        module = os_path_name(real_path(link));
+    add_gpu(machine, (struct gpu){
+                         .place = os_path_name(folder),
+                         .maker = number_in(folder, "vendor"),
+                         .model = number_in(folder, "device"),
+                         .module = module,
+                     });
 }
 
 static bool has_gpu(const struct machine *machine, const char *place, unsigned maker)
@@ -138,9 +102,9 @@ static void find_gpus_by_node(struct machine *machine)
 
     for (size_t i = 0; i < COUNT_OF(known); i++) {
         struct strings nodes = paths_matching(known[i].nodes);
-        bool is_listed = has_gpu(machine, "", known[i].maker);
+        bool is_known = has_gpu(machine, "", known[i].maker);
 
-        for (size_t k = 0; k < nodes.count && !is_listed; k++)
+        for (size_t k = 0; k < nodes.count && !is_known; k++)
             add_gpu(machine, (struct gpu){
                                  .place = nodes.items[k],
                                  .maker = known[i].maker,
@@ -159,7 +123,8 @@ static enum distribution distribution_in(const char *release)
         [DISTRIBUTION_SUSE] = "*suse*",
     };
     struct strings ids = strings_split(
-        format("%s %s", value_in(release, "ID="), value_in(release, "ID_LIKE=")), " ");
+        format("%s %s", kernel_file_value(release, "ID="), kernel_file_value(release, "ID_LIKE=")),
+        " ");
 
     for (size_t i = 0; i < ids.count; i++) {
         for (size_t k = 0; k < COUNT_OF(names); k++) {
@@ -170,13 +135,25 @@ static enum distribution distribution_in(const char *release)
     return DISTRIBUTION_OTHER;
 }
 
+/* A classic snap, such as an editor with a terminal, sets the same variables and confines nothing.
+ */
+static bool is_confined_by_snap(void)
+{
+    const char *folder = getenv("SNAP");
+
+    if (!folder || !getenv("SNAP_NAME"))
+        return false;
+    return !strstr(kernel_file_value(format("%s/meta/snap.yaml", folder), "confinement:"),
+                   "classic");
+}
+
 static enum sandbox find_sandbox(void)
 {
     if (exists("/run/pressure-vessel"))
         return SANDBOX_STEAM;
     if (exists("/.flatpak-info") || getenv("FLATPAK_ID"))
         return SANDBOX_FLATPAK;
-    if (getenv("SNAP") && getenv("SNAP_NAME"))
+    if (is_confined_by_snap())
         return SANDBOX_SNAP;
     if (exists("/.dockerenv") || exists("/run/.containerenv") || exists("/.singularity.d") ||
         exists("/run/host/container-manager") || getenv("container") ||
@@ -192,14 +169,19 @@ const struct machine *machine_get(void)
     if (machine.os)
         return &machine;
 
-    const char *release = exists("/etc/os-release") ? "/etc/os-release" : "/usr/lib/os-release";
-    const char *version = value_in("/proc/sys/kernel/osrelease", "");
+    const char *release = "/etc/os-release";
+    const char *version = kernel_file_value("/proc/sys/kernel/osrelease", "");
     struct utsname system = {0};
 
     uname(&system);
-    machine.os = value_in(release, "PRETTY_NAME=");
-    machine.os = *machine.os ? machine.os : "an unknown distribution";
-    machine.kernel = format("Linux %s %s", *version ? version : system.release, system.machine);
+    if (!exists(release))
+        release = "/usr/lib/os-release";
+    if (!*version)
+        version = system.release;
+    machine.os = kernel_file_value(release, "PRETTY_NAME=");
+    if (!*machine.os)
+        machine.os = "an unknown distribution";
+    machine.kernel = format("Linux %s %s", version, system.machine);
     machine.distribution = distribution_in(release);
     machine.sandbox = find_sandbox();
     machine.is_wsl = text_matches("*microsoft*", machine.kernel);
@@ -210,15 +192,18 @@ const struct machine *machine_get(void)
 
 const char *machine_module_version(const char *module)
 {
-    const char *version = value_in(format("/sys/module/%s/version", module), "");
-    const char *line = value_in(format("/proc/driver/%s/version", module), "NVRM version:");
+    const char *version = kernel_file_value(format("/sys/module/%s/version", module), "");
+    const char *line =
+        kernel_file_value(format("/proc/driver/%s/version", module), "NVRM version:");
     struct strings words = strings_split(line, " ");
 
     for (size_t i = 0; i < words.count && !*version; i++) {
         if (strchr(words.items[i], '.') && !words.items[i][strspn(words.items[i], "0123456789.")])
             version = words.items[i];
     }
-    return *version ? version : NULL;
+    if (!*version)
+        return NULL;
+    return version;
 }
 
 struct strings machine_variables(void)
@@ -230,41 +215,79 @@ struct strings machine_variables(void)
     return variables;
 }
 
-const char *machine_process_files(unsigned long id, struct strings *files, struct strings *replaced)
+/* Each reads only the lists that it has already, and fails for a name that they lack. */
+static bool is_listed(enum distribution distribution, const char *package)
 {
-    struct strings lines = pieces_of(format("/proc/%lu/maps", id), '\n');
-    const char *const mark = " (deleted)";
+    static const char *const queries[] = {
+        [DISTRIBUTION_DEBIAN] = "apt-cache show",
+        [DISTRIBUTION_UBUNTU] = "apt-cache show",
+        [DISTRIBUTION_FEDORA] = "dnf --cacheonly --quiet list",
+        [DISTRIBUTION_ARCH] = "pacman -Si",
+        [DISTRIBUTION_SUSE] = "zypper --no-refresh --quiet search --match-exact",
+    };
+    struct strings argv = strings_split(queries[distribution], " ");
+    struct cause cause;
 
-    if (errno)
-        return errno == ENOENT ? "there is no such process" : strerror(errno);
-    for (size_t i = 0; i < lines.count; i++) {
-        const char *path = strchr(lines.items[i], '/');
-        bool is_gone = path && text_ends_with(path, mark);
+    strings_add(&argv, package);
+    strings_add(&argv, NULL);
 
-        if (!path || !text_matches("* r?x? *", lines.items[i]))
-            continue;
-        path = format("%.*s", (int)(strlen(path) - (is_gone ? strlen(mark) : 0)), path);
-        if (!strings_have(files, path))
-            strings_add(files, path);
-        if (is_gone)
-            strings_add(replaced, path);
+    struct child *child =
+        child_try(argv.items, &(struct child_options){.output = CHILD_OUTPUT_READ}, &cause);
+    if (!child)
+        return false;
+
+    /* apt-cache also succeeds for a name that other packages only mention, and then shows none. */
+    bool is_shown = strstr(child_read_output(child), format(" %s", package)) != NULL;
+    return child_wait(child, CHILD_FOREVER).status == 0 && is_shown;
+}
+
+const char *machine_package_for(const struct vendor *vendor)
+{
+    enum distribution distribution = machine_get()->distribution;
+
+    if (distribution == DISTRIBUTION_OTHER || !vendor->packages[distribution])
+        return NULL;
+
+    char *names = format("%s", vendor->packages[distribution]);
+    for (const char *name; (name = text_next_item(&names));) {
+        if (text_ends_with(name, "*")) {
+            const char *version = machine_module_version(vendor->modules);
+
+            if (!version)
+                continue;
+            name = format("%.*s%lu", (int)strlen(name) - 1, name, strtoul(version, NULL, 10));
+        }
+        if (is_listed(distribution, name))
+            return name;
     }
     return NULL;
 }
 
-const char *machine_process_path(unsigned long id, const char *file)
+const char *machine_hosts_copy(const char *path)
 {
-    return format("/proc/%lu/root%s", id, file);
+    const char *copy = format("/run/host%s", path);
+
+    if (os_file_kind(copy) != OS_FILE_REGULAR)
+        return NULL;
+    return copy;
 }
 
-bool machine_adopt_variables(unsigned long id)
+const char *machine_writable_folder(void)
 {
-    struct strings variables = pieces_of(format("/proc/%lu/environ", id), '\0');
+    const char *folders[] = {"/tmp", "/var/tmp", getenv("XDG_RUNTIME_DIR"), getenv("HOME"),
+                             "/dev/shm"};
 
-    if (errno)
-        return false;
-    clearenv();
-    for (size_t i = 0; i < variables.count; i++)
-        putenv((char *)variables.items[i]);
-    return true;
+    for (size_t i = 0; i < COUNT_OF(folders); i++) {
+        struct statvfs mount;
+
+        if (folders[i] && access(folders[i], W_OK | X_OK) == 0 &&
+            statvfs(folders[i], &mount) == 0 && mount.f_bavail && !(mount.f_flag & ST_NOEXEC))
+            return folders[i];
+    }
+    return NULL;
+}
+
+bool machine_has_hidden_nodes(void)
+{
+    return paths_matching("/sys/class/drm/renderD*").count && !exists("/dev/dri");
 }

@@ -1,16 +1,9 @@
 #include "machine.h"
 
 #include "common/pool.h"
-#include "os_process.h"
 #include "windows/wide.h"
 
 #include <setupapi.h>
-#include <tlhelp32.h>
-
-/* Wine's headers lack this. */
-#ifndef TH32CS_SNAPMODULE32
-#define TH32CS_SNAPMODULE32 0x10
-#endif
 
 typedef LONG(WINAPI *get_version_fn)(OSVERSIONINFOW *);
 
@@ -18,7 +11,9 @@ static unsigned number_after(const wchar_t *id, const wchar_t *key)
 {
     const wchar_t *at = wcsstr(id, key);
 
-    return at ? (unsigned)wcstoul(at + wcslen(key), NULL, 16) : 0;
+    if (!at)
+        return 0;
+    return (unsigned)wcstoul(at + wcslen(key), NULL, 16);
 }
 
 /* An adapter that has no driver yet is not of this class, so the list proves no absence. */
@@ -38,9 +33,11 @@ static void find_gpus(struct machine *machine)
         SetupDiGetDeviceInstanceIdW(set, &device, id, COUNT_OF(id) - 1, NULL);
         SetupDiGetDeviceRegistryPropertyW(set, &device, SPDRP_DEVICEDESC, NULL, (BYTE *)name,
                                           sizeof name - sizeof *name, NULL);
+        if (!*name)
+            wcscpy(name, id);
         *link = must(malloc(sizeof **link));
         **link = (struct gpu){
-            .place = must(wide_to_utf8(*name ? name : id)),
+            .place = must(wide_to_utf8(name)),
             .maker = number_after(id, L"VEN_"),
             .model = number_after(id, L"DEV_"),
         };
@@ -60,7 +57,9 @@ const struct machine *machine_get(void)
         return &machine;
     if (get_version)
         get_version(&version);
-    machine.os = wide_system_function(L"ntdll.dll", "wine_get_version") ? "Wine" : "Windows";
+    machine.os = "Windows";
+    if (wide_system_function(L"ntdll.dll", "wine_get_version"))
+        machine.os = "Wine";
     machine.kernel = format("NT %lu.%lu.%lu", version.dwMajorVersion, version.dwMinorVersion,
                             version.dwBuildNumber);
     machine.distribution = DISTRIBUTION_OTHER;
@@ -85,35 +84,24 @@ struct strings machine_variables(void)
     return variables;
 }
 
-const char *machine_process_files(unsigned long id, struct strings *files, struct strings *replaced)
+const char *machine_package_for(const struct vendor *vendor)
 {
-    HANDLE snapshot = CreateToolhelp32Snapshot(TH32CS_SNAPMODULE | TH32CS_SNAPMODULE32, id);
-    MODULEENTRY32W module = {.dwSize = sizeof module};
-    struct cause cause;
-
-    (void)replaced;
-    if (snapshot == INVALID_HANDLE_VALUE) {
-        if (GetLastError() == ERROR_INVALID_PARAMETER)
-            return "there is no such process";
-        os_cause(&cause, (long)GetLastError());
-        return format("%s", cause.text);
-    }
-    for (BOOL has_one = Module32FirstW(snapshot, &module); has_one;
-         has_one = Module32NextW(snapshot, &module))
-        strings_add(files, must(wide_to_utf8(module.szExePath)));
-    CloseHandle(snapshot);
+    (void)vendor;
     return NULL;
 }
 
-const char *machine_process_path(unsigned long id, const char *file)
+const char *machine_hosts_copy(const char *path)
 {
-    (void)id;
-    return file;
+    (void)path;
+    return NULL;
 }
 
-/* Windows has no documented way to read them. */
-bool machine_adopt_variables(unsigned long id)
+const char *machine_writable_folder(void)
 {
-    (void)id;
+    return NULL;
+}
+
+bool machine_has_hidden_nodes(void)
+{
     return false;
 }

@@ -1,18 +1,13 @@
 #include "misses.h"
 
-#include "common/files.h"
-#include "common/pool.h"
-#include "map.h"
-#include "os_library.h"
 #include "os_path.h"
-#include "probe/helper.h"
+#include "pool_array.h"
+#include "text.h"
 
 #include <errno.h>
-#include <stdlib.h>
 
 enum {
-    MOST_OF_A_KIND = 4,
-    MOST_RETRIED = 8,
+    MOST_OF_A_KIND = 4
 };
 
 /* What the C library, compilers and drivers look for and do not need. */
@@ -20,42 +15,37 @@ static const char optional[] = "/proc/*, /sys/*, /etc/*, */locale/*, */gconv/*, 
                                "*.cfg, *.config, *.h, *.gch, *.pch, *application-profile*, "
                                "/usr/lib*/gcc*, */cuda*, /opt/rh*";
 
-struct failure {
-    struct attempt attempt;
-    struct failure *earlier;
-};
-
-static struct failure *latest;
-static struct map paths_had, names_had;
-static struct strings libraries_opened;
-
 static bool is_library_name(const char *path)
 {
     const char *end = strstr(os_path_name(path), ".so");
 
-    return end && !end[strlen(".so") + strspn(end + strlen(".so"), ".0123456789")];
+    if (!end)
+        return false;
+    end += strlen(".so");
+    return !end[strspn(end, ".0123456789")];
 }
 
-static void remember(struct map *set, const char *name)
+static void remember(struct attempts *attempts, const char *path)
 {
-    if (!map_get_name(set, name))
-        map_put_name(set, name, set);
+    if (!map_get_name(&attempts->paths_had, path))
+        map_put_name(&attempts->paths_had, path, attempts);
+    if (!map_get_name(&attempts->names_had, os_path_name(path)))
+        map_put_name(&attempts->names_had, os_path_name(path), attempts);
 }
 
-void misses_note(struct attempt attempt)
+void misses_note(struct attempts *attempts, struct attempt attempt)
 {
     if (attempt.error && attempt.error != EEXIST) {
-        struct failure *failure = must(malloc(sizeof *failure));
-
-        *failure = (struct failure){attempt, latest};
-        latest = failure;
+        *POOL_APPEND(attempts->failures, attempts->failure_count) = attempt;
         return;
     }
-    if (attempt.kind == ATTEMPT_OPEN && !map_get_name(&paths_had, attempt.path) &&
-        is_library_name(attempt.path))
-        strings_add(&libraries_opened, attempt.path);
-    remember(&paths_had, attempt.path);
-    remember(&names_had, os_path_name(attempt.path));
+    /* That a node exists does not say that it may be opened. */
+    if (attempt.kind == ATTEMPT_LOOK && text_starts_with(attempt.subject, "/dev/"))
+        return;
+    if (attempt.kind == ATTEMPT_OPEN && is_library_name(attempt.subject) &&
+        !map_get_name(&attempts->paths_had, attempt.subject))
+        strings_add(&attempts->libraries_opened, attempt.subject);
+    remember(attempts, attempt.subject);
 }
 
 static bool is_absence(const struct attempt *attempt)
@@ -63,72 +53,99 @@ static bool is_absence(const struct attempt *attempt)
     return attempt->error == ENOENT || attempt->error == ENOTDIR;
 }
 
-static enum probe_miss kind_of(const struct attempt *attempt)
+static enum miss_kind kind_of(const struct attempt *attempt)
 {
+    if (attempt->kind == ATTEMPT_CALL)
+        return MISS_CALL;
+    if (attempt->kind == ATTEMPT_ADDRESS)
+        return MISS_ADDRESS;
     if (attempt->kind == ATTEMPT_CREATE)
-        return PROBE_MISS_CREATE;
+        return MISS_CREATE;
     if (attempt->kind == ATTEMPT_RUN && is_absence(attempt))
-        return PROBE_MISS_PROGRAM;
-    if (is_absence(attempt) && is_library_name(attempt->path))
-        return PROBE_MISS_LIBRARY;
-    return PROBE_MISS_OPEN;
+        return MISS_PROGRAM;
+    if (is_absence(attempt) && is_library_name(attempt->subject))
+        return MISS_LIBRARY;
+    return MISS_OPEN;
 }
 
-static bool matters(const struct attempt *attempt)
+static bool matters(const struct attempts *attempts, const struct attempt *attempt)
 {
-    if (!*attempt->path || map_get_name(&paths_had, attempt->path))
+    const char *subject = attempt->subject;
+
+    if (!*subject || map_get_name(&attempts->paths_had, subject))
         return false;
-    if (attempt->kind == ATTEMPT_CREATE)
+    if (attempt->kind == ATTEMPT_CREATE || text_starts_with(subject, "/dev/"))
         return true;
-    if (map_get_name(&names_had, os_path_name(attempt->path)))
+    if (attempt->kind != ATTEMPT_CALL && map_get_name(&attempts->names_had, os_path_name(subject)))
         return false;
-    return kind_of(attempt) != PROBE_MISS_OPEN || !is_absence(attempt) ||
-           !list_matches(optional, attempt->path);
+    return kind_of(attempt) != MISS_OPEN || !is_absence(attempt) ||
+           !list_matches(optional, subject);
 }
 
-static void tell(enum probe_miss kind, const char *name, const char *why)
+static struct miss miss_of(const struct attempt *attempt)
 {
-    helper_tell((struct probe_message){.kind = PROBE_MISS, .number = kind, .fields = {name, why}});
+    struct miss miss = {kind_of(attempt), attempt->subject, attempt->error, "", attempt->barrier};
+
+    if (miss.kind == MISS_LIBRARY || miss.kind == MISS_PROGRAM)
+        miss.name = os_path_name(miss.name);
+    else if (miss.kind != MISS_ADDRESS)
+        miss.why = strerror(miss.error);
+    return miss;
 }
 
-/* A library that was opened and did not stay may have failed to load. Only trying it says why. */
-static void tell_unloadable(const struct strings *mapped)
+struct misses misses_sift(struct attempts *attempts)
 {
-    for (size_t i = 0, tried = 0; i < libraries_opened.count && tried < MOST_RETRIED; i++) {
-        const char *path = libraries_opened.items[i];
-        enum os_load_fault fault = OS_LOAD_OTHER;
-        struct cause cause;
+    size_t counts[MISS_KINDS] = {0};
+    struct misses misses = {0};
 
-        if (!mapped->count || strings_have(mapped, real_path(path)))
+    for (size_t i = attempts->failure_count; i--;) {
+        const struct attempt *attempt = &attempts->failures[i];
+        size_t *count = &counts[kind_of(attempt)];
+
+        /* A refusal says more than any number of files that are not there. */
+        if (!matters(attempts, attempt) || (*count >= MOST_OF_A_KIND && !attempt->barrier.kind) ||
+            *count >= (size_t)2 * MOST_OF_A_KIND)
             continue;
-        tried++;
-        if (os_library_open(path, &fault, &cause))
-            continue;
-        if (fault == OS_LOAD_DEPENDENCY_MISSING)
-            tell(PROBE_MISS_UNLOADABLE, path,
-                 format("it needs %s, which was not found", cause.text));
-        else if (fault != OS_LOAD_WRONG_ARCHITECTURE)
-            tell(PROBE_MISS_UNLOADABLE, path, cause.text);
-        if (fault != OS_LOAD_WRONG_ARCHITECTURE)
-            return;
+        ++*count;
+        *POOL_APPEND(misses.items, misses.count) = miss_of(attempt);
+        remember(attempts, attempt->subject);
     }
+    return misses;
 }
 
-void misses_tell(const struct strings *mapped)
+const struct miss *misses_first(const struct misses *misses, enum miss_kind kind)
 {
-    size_t counts[PROBE_MISS_KINDS] = {0};
-
-    for (const struct failure *failure = latest; failure; failure = failure->earlier) {
-        const struct attempt *attempt = &failure->attempt;
-        enum probe_miss kind = kind_of(attempt);
-        bool is_search = kind == PROBE_MISS_LIBRARY || kind == PROBE_MISS_PROGRAM;
-
-        if (!matters(attempt) || counts[kind]++ >= MOST_OF_A_KIND)
-            continue;
-        tell(kind, is_search ? os_path_name(attempt->path) : attempt->path,
-             is_search ? "" : strerror(attempt->error));
-        remember(&paths_had, attempt->path);
-        remember(&names_had, os_path_name(attempt->path));
+    for (size_t i = 0; i < misses->count; i++) {
+        if (misses->items[i].kind == kind)
+            return &misses->items[i];
     }
-    tell_unloadable(mapped);
+    return NULL;
+}
+
+static bool are_alike(const struct miss *one, const struct miss *other)
+{
+    size_t folder = (size_t)(os_path_name(one->name) - one->name);
+
+    if (one->kind != other->kind || one->error != other->error)
+        return false;
+    if (one->kind == MISS_ADDRESS)
+        return true;
+    if (one->kind == MISS_CREATE)
+        return strncmp(one->name, other->name, folder) == 0;
+    return strcmp(one->name, other->name) == 0;
+}
+
+struct misses misses_beyond(const struct misses *misses, const struct misses *usual)
+{
+    struct misses rest = {0};
+
+    for (size_t i = 0; i < misses->count; i++) {
+        bool is_usual = false;
+
+        for (size_t k = 0; k < usual->count; k++)
+            is_usual |= are_alike(&misses->items[i], &usual->items[k]);
+        if (!is_usual)
+            *POOL_APPEND(rest.items, rest.count) = misses->items[i];
+    }
+    return rest;
 }

@@ -1,40 +1,23 @@
-/* Runs a program with the log and the trace on, and reads both as they grow. */
+/* Runs the user's program under clshim run, with the log and the trace on, and follows both. */
 #pragma once
 
-#include "command/report/tally.h"
-#include "common/child.h"
-#include "discovery/candidates.h"
-#include "doctor/report/findings.h"
+#include "run_record.h"
 
-enum {
-    WITNESS_MOST_FAILURES = 5,
-    WITNESS_MOST_REPORTS = 256,
+struct run_request {
+    char **argv;
+    bool keeps_stdout; /* the program then writes to stderr instead */
+    bool watches;      /* its system calls */
+    const struct candidates *known;
+
+    /* A process that stays this long in start-up or in a call, while no other call is made, is
+     * taken to hang, and is ended. */
+    unsigned limit_ms;
 };
 
-struct failed_call {
-    const char *function, *driver, *status;
-    uint64_t pid, seq;
-    struct strings notes;
-};
+/* The result is in the pool. */
+struct run *run_monitor_run(const struct run_request *request);
 
-struct witness {
-    struct ending ending;
-    bool has_hung;
-    bool has_started;                            /* some process called this loader */
-    const char *displaced;                       /* the loader that it would have had, or NULL */
-    struct candidates drivers;                   /* that it tried to load */
-    struct report reports[WITNESS_MOST_REPORTS]; /* warnings, and isolations */
-    size_t report_count;
-    struct failed_call failures[WITNESS_MOST_FAILURES]; /* the first of each kind */
-    size_t failure_count;
+bool run_monitor_can_run(const char *program);
 
-    /* Where it is: a step of start-up, or the tally's open calls. */
-    struct report step;
-    bool is_starting;
-    uint64_t starting_pid;
-    struct tally tally;
-};
-
-/* A process that stays in start-up or in a call for `limit_ms`, while no other call is made, is
- * taken to hang, and is ended. */
-const struct witness *run_monitor_run(char **argv, bool keeps_stdout, unsigned limit_ms);
+/* Whether it hung, crashed or gave a status other than 0, and was not interrupted. */
+bool run_monitor_saw_failure(const struct run *run);

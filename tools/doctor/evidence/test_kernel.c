@@ -38,7 +38,9 @@ static const char *build(const struct icd_platform *platform, cl_context context
         return format("%s: %.*s", failure("clBuildProgram", status), (int)strcspn(log, "\n"), log);
     }
     *kernel = CALL(clCreateKernel)(program, "check", &status);
-    return *kernel ? NULL : failure("clCreateKernel", status);
+    if (!*kernel)
+        return failure("clCreateKernel", status);
+    return NULL;
 }
 
 static const char *run(const struct icd_platform *platform, cl_context context, cl_device_id device,
@@ -46,11 +48,12 @@ static const char *run(const struct icd_platform *platform, cl_context context, 
 {
     const size_t size = COUNT;
     cl_int status = CL_SUCCESS, values[COUNT] = {0};
-    cl_command_queue queue =
-        slots_has(platform, API_clCreateCommandQueue)
-            ? CALL(clCreateCommandQueue)(context, device, 0, &status)
-            : CALL(clCreateCommandQueueWithProperties)(context, device, NULL, &status);
+    cl_command_queue queue;
 
+    if (slots_has(platform, API_clCreateCommandQueue))
+        queue = CALL(clCreateCommandQueue)(context, device, 0, &status);
+    else
+        queue = CALL(clCreateCommandQueueWithProperties)(context, device, NULL, &status);
     if (!queue)
         return failure("clCreateCommandQueue", status);
 
@@ -84,8 +87,8 @@ static struct kernel_result passed(const char *words)
     return (struct kernel_result){.counts_as_working = true, .words = words};
 }
 
-struct kernel_result kernel_check(const struct icd_platform *platform, cl_device_id device,
-                                  void (*announce)(const char *))
+struct kernel_result test_kernel_run(const struct icd_platform *platform, cl_device_id device,
+                                     void (*announce)(const char *))
 {
     const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
                                                 (cl_context_properties)platform->id, 0};
@@ -109,5 +112,7 @@ struct kernel_result kernel_check(const struct icd_platform *platform, cl_device
         return failed(fault);
     announce("running a kernel");
     fault = run(platform, context, device, kernel);
-    return fault ? failed(fault) : passed("correct");
+    if (fault)
+        return failed(fault);
+    return passed("correct");
 }

@@ -10,5 +10,5 @@ struct kernel_result {
 };
 
 /* Builds, runs and checks it. `announce` hears of each stage before it begins. */
-struct kernel_result kernel_check(const struct icd_platform *platform, cl_device_id device,
-                                  void (*announce)(const char *));
+struct kernel_result test_kernel_run(const struct icd_platform *platform, cl_device_id device,
+                                     void (*announce)(const char *));

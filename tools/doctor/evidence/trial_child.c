@@ -2,6 +2,7 @@
 
 #include "admit.h"
 #include "command/drivers/device.h"
+#include "command/run/run.h"
 #include "common/binaries/own_files.h"
 #include "common/console.h"
 #include "common/pool.h"
@@ -13,8 +14,8 @@
 #include "probe/helper.h"
 #include "roster.h"
 #include "slots.h"
-#include "syscall_watch.h"
 #include "test_kernel.h"
+#include "watchers.h"
 
 #include <stdlib.h>
 
@@ -60,7 +61,7 @@ static void examine_device(const struct icd_platform *platform, cl_device_id dev
                                        .number = device_vendor(platform, device),
                                        .fields = {device_driver_version(platform, device)}});
 
-    struct kernel_result result = kernel_check(platform, device, tell_stage);
+    struct kernel_result result = test_kernel_run(platform, device, tell_stage);
     helper_tell((struct probe_message){
         .kind = PROBE_KERNEL, .number = result.counts_as_working, .fields = {result.words}});
 }
@@ -91,11 +92,11 @@ static void examine_driver(const struct candidate *candidate)
     admit_finish(&options);
 
     struct icd_platform **platforms = roster_list(&count);
-    helper_tell((struct probe_message){
-        .kind = PROBE_LOADED,
-        .number = (unsigned long)((os_clock_ns() - start) / 1000000),
-        .fields = {count ? platforms[0]->driver->path : NULL},
-    });
+    struct probe_message loaded = {.kind = PROBE_LOADED,
+                                   .number = (unsigned long)((os_clock_ns() - start) / 1000000)};
+    if (count)
+        loaded.fields[0] = platforms[0]->driver->path;
+    helper_tell(loaded);
     for (size_t i = 0; i < count; i++)
         examine_platform(platforms[i]);
 }
@@ -106,7 +107,7 @@ static void examine_with_signals(const struct candidate *candidate)
     struct text text = TEXT_IN(names);
     struct os_signals before;
 
-    watch_set_handlers();
+    watchers_set_handlers();
     os_signals_note(&before);
     examine_driver(candidate);
     os_signals_add_changed(&before, &text);
@@ -127,10 +128,12 @@ static void examine_loader(const char *path)
     tell_stage("listing its platforms");
 
     struct os_library *loader = os_library_open(path, &fault, &cause);
-    api_clGetPlatformIDs list =
-        loader ? (api_clGetPlatformIDs)os_library_symbol(loader, "clGetPlatformIDs") : NULL;
+    if (!loader)
+        return;
+
+    api_clGetPlatformIDs list = (api_clGetPlatformIDs)os_library_symbol(loader, "clGetPlatformIDs");
     api_clGetPlatformInfo ask =
-        loader ? (api_clGetPlatformInfo)os_library_symbol(loader, "clGetPlatformInfo") : NULL;
+        (api_clGetPlatformInfo)os_library_symbol(loader, "clGetPlatformInfo");
     if (!list || !ask || list(MOST_PLATFORMS, platforms, &count) != CL_SUCCESS)
         return;
     for (cl_uint i = 0; i < count && i < MOST_PLATFORMS; i++) {
@@ -154,9 +157,16 @@ int command_examine(char **args)
 {
     if (!args[0] || !args[1] || !args[2])
         return usage_error("examine is for the doctor's own use");
+    if (strcmp(args[0], "program") == 0) {
+        watchers_watch_program((int)strtol(args[1], NULL, 10));
+        return command_run(args + 2);
+    }
     switch_caches_off();
     os_program_join_streams();
-    helper_begin(strcmp(args[0], "loader") == 0 ? NULL : own_loader());
+    if (strcmp(args[0], "loader") == 0)
+        helper_begin(NULL);
+    else
+        helper_begin(own_loader());
     report_listen(REPORT_INFO, tell_report);
 
     struct candidates list = helper_read_drivers(args + 1);
@@ -169,7 +179,7 @@ int command_examine(char **args)
         examine_loader(list.items[0].library);
     } else if (strcmp(args[0], "watched") == 0) {
         tell_stage("loading");
-        watch_from_here();
+        watchers_watch_trial();
         examine_driver(&list.items[0]);
         _Exit(EXIT_SUCCESS);
     } else {

@@ -1,14 +1,15 @@
 /* Finds a change to the variables that makes a driver work, by trying each that might. */
 #pragma once
 
-#include "tried_drivers.h"
+#include "doctor/knowledge/vendors.h"
+#include "trial.h"
+#include "variables.h"
 
 struct cure {
-    const char *variable;
-    const char *before; /* NULL if it is unset */
-    const char *command;
-    const char *words; /* "without POCL_DEVICES=x" */
+    struct change change; /* it has no variables if nothing helped */
     bool gives_gpu;
 };
 
-bool variable_trials_find(const struct tried_driver *patient, struct cure *cure);
+/* `file` is the driver's, and `failed` its trial with its misses. `vendor` may be NULL. */
+struct cure variable_trials_find(const struct candidate *driver, const char *file,
+                                 const struct vendor *vendor, const struct trial *failed);

@@ -47,7 +47,9 @@ void fact_text(struct fact *parent, const char *key, const char *text)
 
     if (!fact)
         fact = fact_add(parent, key, FACT_TEXT);
-    fact->text = text ? must(text_copy(text)) : NULL;
+    fact->text = NULL;
+    if (text)
+        fact->text = must(text_copy(text));
 }
 
 void fact_literal(struct fact *parent, const char *key, const char *text)
@@ -58,7 +60,10 @@ void fact_literal(struct fact *parent, const char *key, const char *text)
 
 void fact_flag(struct fact *parent, const char *key, bool value)
 {
-    fact_literal(parent, key, value ? "true" : "false");
+    if (value)
+        fact_literal(parent, key, "true");
+    else
+        fact_literal(parent, key, "false");
 }
 
 void fact_strings(struct fact *parent, const char *key, const struct strings *list)
@@ -73,14 +78,18 @@ struct fact *fact_append(struct fact *parent, const char *list)
 {
     struct fact *fact = fact_member(parent, list);
 
-    return fact_add(fact ? fact : fact_add(parent, list, FACT_LIST), NULL, FACT_OBJECT);
+    if (!fact)
+        fact = fact_add(parent, list, FACT_LIST);
+    return fact_add(fact, NULL, FACT_OBJECT);
 }
 
 const char *fact_get(const struct fact *parent, const char *key)
 {
     const struct fact *fact = fact_member(parent, key);
 
-    return fact && fact->text ? fact->text : "";
+    if (!fact || !fact->text)
+        return "";
+    return fact->text;
 }
 
 bool fact_is_true(const struct fact *parent, const char *key)
@@ -92,7 +101,9 @@ struct fact *fact_items(const struct fact *parent, const char *list)
 {
     const struct fact *fact = fact_member(parent, list);
 
-    return fact ? fact->first : NULL;
+    if (!fact)
+        return NULL;
+    return fact->first;
 }
 
 struct strings fact_get_strings(const struct fact *parent, const char *list)
@@ -112,7 +123,7 @@ static void write_fact(struct json_out *out,
         json_out_text(out, fact->key, fact->text);
         break;
     case FACT_LITERAL:
-        json_out_raw(out, fact->key, fact->text ? fact->text : "null");
+        json_out_raw(out, fact->key, fact->text);
         break;
     case FACT_LIST:
         json_out_list(out, fact->key);

@@ -1,4 +1,4 @@
-/* The doctor's problems and remarks. They go into the facts. */
+/* The doctor's problems and remarks, which the rules add. They go into the facts, in that order. */
 #pragma once
 
 #include "common/string_list.h"
@@ -8,14 +8,18 @@
  * shell. */
 struct finding {
     bool is_problem;
+    bool needs_no_action; /* a remark that only --verbose and the JSON show */
     const char *code, *subject, *cause, *remedy, *command;
     const char *without_root; /* another command, where the first needs root */
-    struct strings said;      /* the last lines that the driver printed */
+    struct strings said;      /* the last lines that the driver printed, or the hints on a call */
 };
 
 /* One that is there already is not added again. */
 void findings_add(struct finding finding);
 
-/* A finding in the library's own words. */
+/* A problem in the library's own words. */
 struct finding findings_from_report(const struct report *record);
-bool findings_have_problems(void);
+size_t findings_problem_count(void);
+
+/* "1 device", "2 devices" */
+const char *findings_count_of(size_t count, const char *noun);

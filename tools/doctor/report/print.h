@@ -1,4 +1,7 @@
-/* The doctor's report for people: problems first. */
+/* The doctor's report for people: the verdict, the problems, and then what a bug report needs. */
 #pragma once
 
-void doctor_print(void);
+#include <stdbool.h>
+
+/* Without `is_verbose`, remarks that need no action are only counted. */
+void print_report(bool is_verbose);

@@ -1,105 +1,63 @@
 #include "driver_clashes.h"
 
-#include "common/pool.h"
 #include "common/remedies/remedy.h"
-#include "isolation/isolation.h"
+#include "driver_faults.h"
 
-#include <stdlib.h>
-
-struct company {
-    const struct tried_driver **members;
-    size_t count;
-};
-
-struct outcome {
-    const char *failure; /* NULL if all went well */
-    struct strings said;
-};
-
-/* With `isolates_last`, the last is loaded apart. */
-static struct outcome try_together(struct company company, bool fills_facts, bool isolates_last)
+static const char *what_happens(const struct clash *clash)
 {
-    struct candidate *drivers = must(calloc(company.count + 1, sizeof *drivers));
-    struct share *shares = must(calloc(company.count + 1, sizeof *shares));
-    struct trial trial = {.name = "all drivers", .shares = shares};
-
-    if (company.count < 2)
-        return (struct outcome){0};
-    for (size_t i = 0; i < company.count; i++) {
-        drivers[i] = *company.members[i]->candidate;
-        shares[i].fact = fills_facts ? company.members[i]->trial.fact : NULL;
-    }
-    if (isolates_last)
-        drivers[company.count - 1].wish = WISH_ASKED;
-    trial_run(&trial, "together", drivers, company.count);
-    for (size_t i = 0; i < company.count && !trial.failure; i++) {
-        if (!shares[i].is_set_aside && shares[i].devices < company.members[i]->trial.devices)
-            trial.failure = i + 1 == company.count
-                                ? "loses a device"
-                                : format("makes %s lose a device", drivers[i].name);
-    }
-    return (struct outcome){trial.failure, trial.said};
+    if (clash->failure)
+        return clash->failure;
+    if (clash->loser == clash->driver)
+        return "loses a device";
+    return format("makes %s lose a device", clash->loser->candidate->name);
 }
 
-static const char *partner_of_last(struct company company)
+static const struct tried_driver *spare_in(const struct clash *clash)
 {
-    for (size_t i = 0; i + 1 < company.count; i++) {
-        const struct tried_driver *pair[] = {company.members[i],
-                                             company.members[company.count - 1]};
-
-        if (try_together((struct company){pair, COUNT_OF(pair)}, false, false).failure)
-            return pair[0]->candidate->name;
-    }
-    return "the drivers before it";
+    if (!clash->partner || !trial_working_devices(&clash->driver->trial))
+        return clash->driver;
+    if (!trial_working_devices(&clash->partner->trial))
+        return clash->partner;
+    if (advice_is_makers_own(clash->driver) && !advice_is_makers_own(clash->partner))
+        return clash->partner;
+    return clash->driver;
 }
 
-/* The last of the company breaks the rest. */
-static void add_clash(struct company company, struct outcome outcome)
+static void add_clash(const struct situation *situation, const struct clash *clash)
 {
-    const struct tried_driver *last = company.members[company.count - 1];
+    const char *partner = "the drivers before it";
+
+    if (clash->partner)
+        partner = clash->partner->candidate->name;
+
     struct finding finding = {
         .is_problem = true,
         .code = "clash",
-        .subject = last->candidate->name,
-        .cause = format("it works alone, but together with %s it %s", partner_of_last(company),
-                        outcome.failure),
+        .subject = clash->driver->candidate->name,
+        .cause = format("it works alone, but together with %s it %s", partner, what_happens(clash)),
         .remedy = "Use one of them at a time",
-        .command = last->switch_off,
-        .said = outcome.said,
+        .command = advice_switch_off(situation, spare_in(clash)->candidate),
+        .said = clash->said,
     };
-
-    if (last->candidate->wish == WISH_AUTO && isolation_is_possible() &&
-        !try_together(company, false, true).failure) {
+    if (clash->isolation_cures && situation->loader_is_foreign) {
+        finding.remedy = format("With clshim run --isolate %s they work together, which was tried. "
+                                "Otherwise use one at a time",
+                                remedy_quote(finding.subject));
+    } else if (clash->isolation_cures) {
         finding.remedy = "Load it apart from the others, which was tried and works";
-        finding.command = remedy_set("CLSHIM_ISOLATE", last->candidate->name);
+        finding.command = remedy_set("CLSHIM_ISOLATE", finding.subject);
     }
     findings_add(finding);
 }
 
-/* Adds the drivers one at a time, so as to name the one that breaks the rest, and its partner. */
-static void find_clashes(struct company all)
+void driver_clashes_check(const struct situation *situation, const struct joint_trials *together)
 {
-    struct company sound = {must(calloc(all.count, sizeof(void *))), 0};
+    for (size_t i = 0; i < together->report_count; i++) {
+        const struct trial_report *report = &together->reports[i];
 
-    for (size_t i = 0; i < all.count; i++) {
-        sound.members[sound.count++] = all.members[i];
-
-        struct outcome outcome = try_together(sound, false, false);
-        if (outcome.failure) {
-            add_clash(sound, outcome);
-            sound.count--;
-        }
+        driver_faults_note_company(situation->drivers.items[report->library].candidate,
+                                   &report->record);
     }
-}
-
-void driver_clashes_check(const struct tried_drivers *patients)
-{
-    struct company company = {must(calloc(patients->count + 1, sizeof(void *))), 0};
-
-    for (size_t i = 0; i < patients->count; i++) {
-        if (!patients->items[i].trial.failure && !patients->items[i].trial.was_refused)
-            company.members[company.count++] = &patients->items[i];
-    }
-    if (company.count > 1 && try_together(company, true, false).failure)
-        find_clashes(company);
+    for (size_t i = 0; i < together->clash_count; i++)
+        add_clash(situation, &together->clashes[i]);
 }

@@ -1,6 +1,7 @@
-/* Tries together the drivers that load alone, and names those that break each other. */
+/* Judges the drivers by their trials together, and names those that break each other. */
 #pragma once
 
-#include "doctor/evidence/tried_drivers.h"
+#include "advice.h"
+#include "doctor/evidence/joint_trials.h"
 
-void driver_clashes_check(const struct tried_drivers *patients);
+void driver_clashes_check(const struct situation *situation, const struct joint_trials *together);

@@ -1,191 +1,341 @@
 #include "driver_faults.h"
 
-#include "doctor/evidence/nodes.h"
-#include "doctor/evidence/variable_trials.h"
+#include "common/remedies/remedy.h"
+#include "doctor/knowledge/symptoms.h"
+#include "doctor/report/describe.h"
 #include "hardware.h"
+#include "refusals.h"
 #include "registrations.h"
 
-struct finding driver_faults_or_switch_off(struct finding finding, const char *command)
+enum {
+    MOST_FAULTS = 16
+};
+
+struct faults {
+    struct finding items[MOST_FAULTS];
+    size_t count;
+};
+
+static void keep_fault(struct faults *faults, struct finding finding)
 {
-    if (finding.is_problem && command && !finding.command) {
-        finding.remedy = format("%s. Or switch it off", finding.remedy);
-        finding.command = command;
+    if (faults->count < MOST_FAULTS)
+        faults->items[faults->count++] = finding;
+}
+
+static struct finding crash_of(const struct candidate *library, const struct trial *trial)
+{
+    struct finding finding = {
+        .is_problem = true,
+        .code = "crash",
+        .subject = library->source,
+        .cause = format("%s %s", library->library, trial->failure),
+        .remedy = "Update or reinstall it",
+    };
+
+    if (trial->timed_out)
+        finding.code = "hang";
+    if (trial_report(trial, REPORT_ISOLATED)) {
+        finding.remedy = "It was isolated. Try it without that";
+        finding.command = remedy_set("CLSHIM_ISOLATE", format("auto,-%s", library->name));
     }
     return finding;
 }
 
-/* A second run, since watching is slow. It is of no use for a file that does not load. */
-static void listen_to(struct tried_driver *patient)
+/* The last has what the driver printed. */
+static struct faults faults_in(const struct candidate *library, const struct trial *trial)
 {
-    struct trial watched = {.name = patient->trial.name};
+    struct faults faults = {0};
 
-    if (patient->trial.was_refused || !nodes_are_used)
-        return;
-    trial_run(&watched, "watched", patient->candidate, 1);
-    memcpy(patient->trial.misses, watched.misses, sizeof watched.misses);
-}
-
-static void add_misses(const struct tried_driver *patient, bool has_no_hardware)
-{
-    static const char *const words[PROBE_MISS_KINDS][3] = {
-        [PROBE_MISS_UNLOADABLE] = {"driver_library_unloadable",
-                                   "a library that it opens at run time does not load:",
-                                   "Install what that needs, or reinstall the driver"},
-        [PROBE_MISS_LIBRARY] = {"driver_library_missing", "it looked in vain for the library",
-                                "If the driver needs that, install it"},
-        [PROBE_MISS_PROGRAM] = {"driver_program_missing", "it looked in vain for the program",
-                                "If the driver needs that, install it or put it on PATH"},
-        [PROBE_MISS_CREATE] =
-            {"driver_cannot_write", "it could not create",
-             "Make that writable, or name another place in XDG_CACHE_HOME or TMPDIR"},
-        [PROBE_MISS_OPEN] = {"driver_file_missing", "it could not open", NULL},
-    };
-    const struct strings *misses = patient->trial.misses;
-
-    for (size_t kind = 0; kind < PROBE_MISS_KINDS; kind++) {
-        if (!misses[kind].count || (has_no_hardware && kind > PROBE_MISS_LIBRARY))
-            continue;
-        findings_add((struct finding){
-            .is_problem = kind == PROBE_MISS_UNLOADABLE && !has_no_hardware,
-            .code = words[kind][0],
-            .subject = patient->trial.name,
-            .cause = format("%s %s", words[kind][1], strings_join(&misses[kind], ", ", SIZE_MAX)),
-            .remedy = words[kind][2],
-        });
+    for (size_t i = 0; i < trial->report_count; i++) {
+        if (trial_report_refuses(trial->reports[i].record.kind))
+            keep_fault(&faults, findings_from_report(&trial->reports[i].record));
     }
+    for (size_t i = 0; i < trial->device_count; i++) {
+        const struct trial_device *device = &trial->devices[i];
+
+        if (device->kernel && !device->works)
+            keep_fault(&faults, (struct finding){
+                                    .is_problem = true,
+                                    .code = "kernel_failed",
+                                    .subject = library->name,
+                                    .cause = format("a small kernel fails on %s: %s", device->name,
+                                                    device->kernel),
+                                    .remedy = "Update or reinstall the driver",
+                                });
+    }
+    if (trial->failure)
+        keep_fault(&faults, crash_of(library, trial));
+    if (faults.count)
+        faults.items[faults.count - 1].said = trial->said;
+    return faults;
 }
 
 static const char *symptom_in(const struct trial *trial, const struct finding *finding)
 {
-    const char *remedy = knowledge_of_symptom(finding->cause);
+    const char *remedy = symptoms_remedy(finding->cause);
 
     for (size_t i = 0; i < trial->said.count && !remedy; i++)
-        remedy = knowledge_of_symptom(trial->said.items[i]);
+        remedy = symptoms_remedy(trial->said.items[i]);
     return remedy;
 }
 
-static void add_with_cure(const struct tried_driver *patient, const struct cure *cure)
+static bool has_other_working(const struct situation *situation)
 {
-    const struct trial *trial = &patient->trial;
-    const struct strings *unwritten = &trial->misses[PROBE_MISS_CREATE];
+    return tried_drivers_working_devices(&situation->drivers) > 0;
+}
+
+static struct finding variable_finding(const struct situation *situation,
+                                       const struct tried_driver *driver)
+{
+    const struct change *change = &driver->cure.change;
+    const char *name = change->variables[change->count - 1].name;
+    const char *before = change->variables[change->count - 1].before;
     struct finding finding = {
-        .code = cure->before ? "variable_wrong" : "needs_variable",
-        .subject = trial->name,
-        .cause = cure->before
-                     ? format("it offers no device with %s=%s", cure->variable, cure->before)
-                     : format("it offers no device without %s", cure->variable),
+        .code = "needs_variable",
+        .subject = driver->candidate->name,
+        .cause = format("it offers no device without %s", name),
         .remedy = "This was tried, and cures it",
     };
 
-    if (trial->failure || trial->was_refused || trial->devices) {
-        finding = trial->findings[0];
-        finding.remedy = format("It was tried %s, and works", cure->words);
+    if (before) {
+        finding.code = "variable_wrong";
+        finding.cause = format("it offers no device with %s=%s", name, before);
+    } else if (driver->vendor && driver->vendor->serves_any_gpu) {
+        finding.needs_no_action =
+            has_other_working(situation) &&
+            !(driver->cure.gives_gpu && hardware_has_idle_gpu(&situation->drivers));
     }
-    if (unwritten->count)
-        finding.cause = format("%s; it could not create %s", finding.cause, unwritten->items[0]);
-    finding.command = cure->command;
-    finding.said = trial->said;
+    return finding;
+}
+
+static void add_with_cure(const struct situation *situation, const struct tried_driver *driver,
+                          const struct faults *faults)
+{
+    const struct miss *refusal = refusals_first_firm(&driver->trial.misses);
+    struct finding finding = variable_finding(situation, driver);
+
+    if (faults->count) {
+        finding = faults->items[0];
+        finding.remedy =
+            format("It was tried %s, and works", advice_change_words(&driver->cure.change));
+    }
+    if (refusal)
+        finding.cause = format("%s; %s", finding.cause,
+                               refusals_finding(driver->candidate->name, refusal).cause);
+    if (situation->is_of_process) {
+        finding.is_problem |= !finding.needs_no_action;
+        finding.remedy = format(
+            "%s. Make the change where the process is started, as in its service's definition",
+            finding.remedy);
+    }
+    finding.command = advice_change_command(&driver->cure.change);
+    finding.said = driver->trial.said;
     findings_add(finding);
 }
 
 /* Mesa can always offer the CPU, which says nothing of why it does not offer the GPU. */
-static bool find_cure(const struct tried_driver *patient, const struct tried_drivers *patients,
-                      struct cure *cure)
+static bool is_cured(const struct situation *situation, const struct tried_driver *driver)
 {
-    if (!variable_trials_find(patient, cure))
-        return false;
-    if (!patient->vendor || !patient->vendor->serves_any_gpu || cure->gives_gpu)
-        return true;
+    const struct change *change = &driver->cure.change;
 
-    enum hardware hardware = hardware_explain(patient, patients);
-    return hardware != HARDWARE_AT_FAULT || !cure->before;
+    if (!change->count)
+        return false;
+    if (!driver->vendor || !driver->vendor->serves_any_gpu || driver->cure.gives_gpu)
+        return true;
+    return hardware_explain(situation, driver) != HARDWARE_AT_FAULT ||
+           !change->variables[change->count - 1].before;
 }
 
-static const char *what_was_checked(const struct tried_driver *patient, enum hardware hardware)
+static const char *what_was_checked(const struct tried_driver *driver, enum hardware hardware)
 {
     const struct machine *machine = machine_get();
     struct strings checks = {0};
 
     if (hardware == HARDWARE_PRESENT)
         strings_add(&checks, "its GPU with its kernel module and nodes");
+    else if (machine->lists_all_gpus && machine->gpus)
+        strings_add(&checks, "the machine's GPUs");
     else if (machine->lists_all_gpus)
-        strings_add(&checks,
-                    machine->gpus ? "the machine's GPUs" : "the PCI bus (which has no GPU)");
-    if (hardware != HARDWARE_PRESENT && nodes_are_used)
+        strings_add(&checks, "the PCI bus (which has no GPU)");
+    if (hardware != HARDWARE_PRESENT && barrier_nodes_are_used)
         strings_add(&checks, "access to device nodes");
-    if (patient->vendor && patient->vendor->variables)
+    if (driver->vendor && driver->vendor->variables)
         strings_add(&checks, "its variables");
-    strings_add(&checks, nodes_are_used ? "the files that it opens" : "what it prints");
-    return format("The cause is unknown. These were checked: %s",
-                  strings_join(&checks, ", ", SIZE_MAX));
+    if (barrier_nodes_are_used)
+        strings_add(&checks, "the files that it opens");
+    else
+        strings_add(&checks, "what it prints");
+    return strings_join(&checks, ", ", SIZE_MAX);
 }
 
-static void add_empty(struct tried_driver *patient, const struct tried_drivers *patients)
+static const char *remedy_for_empty(const struct tried_driver *driver, enum hardware hardware)
 {
-    struct trial *trial = &patient->trial;
-    enum hardware hardware = hardware_explain(patient, patients);
-    struct finding finding = {
-        .code = "no_devices", .subject = trial->name, .cause = "its platform has no device"};
+    const struct misses *misses = &driver->trial.misses;
+    const char *remedy =
+        format("The cause is unknown. These were checked: %s", what_was_checked(driver, hardware));
 
-    if (trial->offers_nothing)
-        finding = trial->findings[0];
+    if (hardware == HARDWARE_ABSENT && driver->vendor->maker)
+        return format("This is normal, since the machine has no %s GPU", driver->vendor->maker);
+    if (hardware == HARDWARE_ABSENT)
+        return "This is normal, since the machine has no GPU that it serves";
+    if (hardware == HARDWARE_AT_FAULT || misses_first(misses, MISS_UNLOADABLE) ||
+        refusals_first_firm(misses))
+        return "The cause is among the other findings";
+    if (misses->count)
+        remedy = "The cause is not certain, and may be among the files that it missed";
+    if (hardware == HARDWARE_PRESENT && driver->vendor->for_unserved)
+        return format("%s. It may also not support this model. %s; see %s", remedy,
+                      driver->vendor->for_unserved, driver->vendor->page);
+    return remedy;
+}
+
+/* A driver for GPUs is not missed where every GPU is offered, or there is none. */
+static bool is_needless(const struct situation *situation, const struct tried_driver *driver,
+                        enum hardware hardware)
+{
+    if (!has_other_working(situation) || !driver->vendor)
+        return false;
+    if (hardware == HARDWARE_ABSENT)
+        return true;
+    if (hardware_has_idle_gpu(&situation->drivers))
+        return false;
+    return driver->vendor->serves_any_gpu ||
+           (driver->vendor->maker && machine_get()->lists_all_gpus);
+}
+
+static void add_empty(const struct situation *situation, const struct tried_driver *driver)
+{
+    const struct trial *trial = &driver->trial;
+    const struct report *no_platforms = trial_report(trial, REPORT_NO_PLATFORMS);
+    enum hardware hardware = hardware_explain(situation, driver);
+    bool needs_no_action = is_needless(situation, driver, hardware);
+    struct finding finding = {.code = "no_devices",
+                              .subject = driver->candidate->name,
+                              .cause = "its platform has no device"};
+
+    if (no_platforms)
+        finding = findings_from_report(no_platforms);
+    finding.is_problem = false;
+    finding.needs_no_action = needs_no_action;
     finding.said = trial->said;
     finding.remedy = symptom_in(trial, &finding);
-    if (!finding.remedy &&
-        (hardware == HARDWARE_AT_FAULT || trial->misses[PROBE_MISS_UNLOADABLE].count))
-        finding.remedy = format("See what else is said of %s", trial->name);
-    if (!finding.remedy && hardware == HARDWARE_ABSENT)
-        finding.remedy =
-            format("This is normal, since the machine has no %s%s",
-                   patient->vendor->maker ? patient->vendor->maker : "GPU that it serves",
-                   patient->vendor->maker ? " GPU" : "");
-    trial->is_unexplained = !finding.remedy;
-    for (size_t kind = 0; kind < PROBE_MISS_KINDS && !finding.remedy; kind++) {
-        if (trial->misses[kind].count)
-            finding.remedy = "The cause is not certain, and may be among the files that it missed";
-    }
     if (!finding.remedy)
-        finding.remedy = what_was_checked(patient, hardware);
+        finding.remedy = remedy_for_empty(driver, hardware);
     findings_add(finding);
-    add_misses(patient, hardware == HARDWARE_ABSENT);
+
+    const struct miss *refusal = refusals_first_firm(&trial->misses);
+    if (refusal && !needs_no_action && hardware != HARDWARE_ABSENT) {
+        finding = refusals_finding(driver->candidate->name, refusal);
+        finding.is_problem |= hardware != HARDWARE_AT_FAULT;
+        findings_add(finding);
+    } else {
+        refusal = NULL;
+    }
+    needs_no_action |= hardware == HARDWARE_ABSENT;
+    needs_no_action |=
+        hardware == HARDWARE_AT_FAULT && !misses_first(&trial->misses, MISS_UNLOADABLE);
+    refusals_add_all(driver->candidate->name, &trial->misses, refusal, needs_no_action);
 }
 
-static void add_faults(const struct tried_driver *patient)
+static void add_faults(const struct situation *situation, const struct tried_driver *driver,
+                       const struct faults *faults)
 {
-    const struct trial *trial = &patient->trial;
+    const struct trial *trial = &driver->trial;
+    const struct miss *refusal = refusals_first_firm(&trial->misses);
 
-    for (size_t i = 0; i < trial->finding_count; i++) {
-        struct finding finding = trial->findings[i];
+    for (size_t i = 0; i < faults->count; i++) {
+        struct finding finding = faults->items[i];
         const char *remedy = symptom_in(trial, &finding);
 
-        finding.remedy = remedy ? remedy : finding.remedy;
-        if (i + 1 == trial->finding_count)
-            finding.said = trial->said;
-        if (trial->was_refused && trial->refusal == REPORT_LIBRARY_MISSING)
-            registrations_mend(patient, &finding);
-        findings_add(driver_faults_or_switch_off(finding, patient->switch_off));
+        if (refusal) {
+            struct finding reason = refusals_finding(driver->candidate->name, refusal);
+
+            finding.cause = format("%s; %s", finding.cause, reason.cause);
+            finding.remedy = reason.remedy;
+        }
+        if (remedy)
+            finding.remedy = remedy;
+        if (trial_report(trial, REPORT_LIBRARY_MISSING))
+            registrations_mend(situation, driver, &finding);
+        if (!refusal)
+            finding =
+                advice_or_switch_off(finding, advice_switch_off(situation, driver->candidate));
+        findings_add(finding);
     }
-    add_misses(patient, false);
+    refusals_add_all(driver->candidate->name, &trial->misses, refusal, false);
 }
 
-void driver_faults_explain(struct tried_driver *patient, const struct tried_drivers *patients)
+void driver_faults_note_company(const struct candidate *driver, const struct report *report)
 {
-    const struct trial *trial = &patient->trial;
-    bool is_file_at_fault = trial->was_refused && (trial->refusal == REPORT_LIBRARY_MISSING ||
-                                                   trial->refusal == REPORT_NOT_A_DRIVER);
-    struct cure cure;
+    struct finding finding = findings_from_report(report);
 
+    finding.is_problem = false;
+    if (report->kind == REPORT_LONE_SKIPPED) {
+        finding.remedy = "To use it, choose it alone";
+        finding.command = remedy_set("CLSHIM_DRIVERS", driver->name);
+    } else if (report->kind == REPORT_VERSION_UNREADABLE) {
+        finding.needs_no_action = true;
+    } else if (report->kind != REPORT_NOT_ISOLATED) {
+        return;
+    }
+    findings_add(finding);
+}
+
+static void check_driver(const struct situation *situation, const struct tried_driver *driver)
+{
+    const struct trial *trial = &driver->trial;
+    struct faults faults = faults_in(driver->candidate, trial);
+    struct strings signals = describe_signals(trial);
+
+    for (size_t i = 0; i < trial->report_count; i++)
+        driver_faults_note_company(driver->candidate, &trial->reports[i].record);
+    if (signals.count)
+        findings_add((struct finding){
+            .needs_no_action = true,
+            .code = "signals_changed",
+            .subject = driver->candidate->name,
+            .cause = format("it changes how a program handles %s", strings_join(&signals, ", ", 6)),
+        });
     if (trial_is_good(trial))
         return;
-    if (!trial->timed_out && !is_file_at_fault) {
-        listen_to(patient);
-        if (find_cure(patient, patients, &cure)) {
-            add_with_cure(patient, &cure);
-            return;
-        }
-    }
-    if (trial->failure || trial->was_refused || trial->devices)
-        add_faults(patient);
+    if (is_cured(situation, driver))
+        add_with_cure(situation, driver, &faults);
+    else if (faults.count)
+        add_faults(situation, driver, &faults);
     else
-        add_empty(patient, patients);
+        add_empty(situation, driver);
+}
+
+void driver_faults_check(const struct situation *situation)
+{
+    for (size_t i = 0; i < situation->drivers.count; i++)
+        check_driver(situation, &situation->drivers.items[i]);
+}
+
+void driver_faults_check_layer(const struct candidate *layer, const struct trial *trial)
+{
+    struct faults faults = faults_in(layer, trial);
+    const char *command = remedy_set("CLSHIM_LAYERS", format("-%s", layer->name));
+
+    if (text_ends_with(layer->source, ".lay"))
+        command = remedy_move(layer->source, format("%s.off", layer->source));
+    for (size_t i = 0; i < faults.count; i++)
+        findings_add(advice_or_switch_off(faults.items[i], command));
+}
+
+void driver_faults_check_left_out(const struct candidate *driver, const struct trial *trial)
+{
+    if (!trial->failure)
+        return;
+    findings_add((struct finding){
+        .is_problem = true,
+        .code = "still_loaded",
+        .subject = driver->source,
+        .cause = format("%s %s. clshim's settings leave it out, but programs get another loader, "
+                        "which still loads it",
+                        driver->library, trial->failure),
+        .remedy = "Switch it off for every loader, or run clshim install",
+        .command = remedy_unregister(driver->source, driver->library),
+        .said = trial->said,
+    });
 }

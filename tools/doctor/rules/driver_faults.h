@@ -1,9 +1,13 @@
-/* Looks for the cause of whatever went wrong with a driver alone, and adds its findings. */
+/* Judges each driver and layer by its trial alone: why it crashes, fails or offers no device. */
 #pragma once
 
-#include "doctor/evidence/tried_drivers.h"
+#include "advice.h"
 
-void driver_faults_explain(struct tried_driver *patient, const struct tried_drivers *patients);
+void driver_faults_check(const struct situation *situation);
+void driver_faults_check_layer(const struct candidate *layer, const struct trial *trial);
 
-/* Adds to a problem's remedy the last resort, if there is a command for it. */
-struct finding driver_faults_or_switch_off(struct finding finding, const char *command);
+/* For a driver that only clshim's settings leave out, where programs get another loader. */
+void driver_faults_check_left_out(const struct candidate *driver, const struct trial *trial);
+
+/* Adds the remark, if any, for what the library said of a driver's place among the others. */
+void driver_faults_note_company(const struct candidate *driver, const struct report *report);

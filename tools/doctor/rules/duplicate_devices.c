@@ -2,28 +2,39 @@
 
 #include <stdlib.h>
 
-static bool agree_on(const char *key, const struct fact *one, const struct fact *other)
+#define DIGITS "0123456789"
+
+/* One device, as one driver offers it. */
+struct offer {
+    const struct tried_driver *driver;
+    const struct trial_device *device;
+};
+
+static bool agree(const char *one, const char *other)
 {
-    return *fact_get(one, key) && strcmp(fact_get(one, key), fact_get(other, key)) == 0;
+    return one && other && *one && strcmp(one, other) == 0;
 }
 
 /* The same device among those of `other`, or NULL. */
-static const struct fact *twin_of(const struct fact *device, const struct tried_driver *other)
+static const struct trial_device *same_device(const struct trial_device *device,
+                                              const struct tried_driver *other)
 {
-    const struct fact *twin = tried_next_device(other, NULL);
+    for (size_t i = 0; i < other->trial.device_count; i++) {
+        const struct trial_device *theirs = &other->trial.devices[i];
 
-    while (twin && !agree_on("name", device, twin) && !agree_on("identity", device, twin))
-        twin = tried_next_device(other, twin);
-    return twin;
+        if (agree(device->name, theirs->name) || agree(device->identity, theirs->identity))
+            return theirs;
+    }
+    return NULL;
 }
 
-/* Whether every device of `patient` also works with `other`. */
-static bool is_covered(const struct tried_driver *patient, const struct tried_driver *other)
+/* Whether every device of `driver` also works with `other`. */
+static bool is_covered(const struct tried_driver *driver, const struct tried_driver *other)
 {
-    for (const struct fact *device = NULL; (device = tried_next_device(patient, device));) {
-        const struct fact *twin = twin_of(device, other);
+    for (size_t i = 0; i < driver->trial.device_count; i++) {
+        const struct trial_device *theirs = same_device(&driver->trial.devices[i], other);
 
-        if (!twin || !fact_is_true(twin, "works"))
+        if (!theirs || !theirs->works)
             return false;
     }
     return true;
@@ -32,61 +43,98 @@ static bool is_covered(const struct tried_driver *patient, const struct tried_dr
 /* Compares the runs of digits in two versions, from the first. */
 static bool is_older(const char *one, const char *other)
 {
-    for (char *end; (one = strpbrk(one, "0123456789")) && (other = strpbrk(other, "0123456789"));) {
-        unsigned long long first = strtoull(one, &end, 10);
+    for (;;) {
+        one = strpbrk(one, DIGITS);
+        other = strpbrk(other, DIGITS);
+        if (!one || !other)
+            return false;
 
-        one = end;
-
-        unsigned long long second = strtoull(other, &end, 10);
-        other = end;
+        unsigned long long first = strtoull(one, NULL, 10), second = strtoull(other, NULL, 10);
         if (first != second)
             return first < second;
+        one += strspn(one, DIGITS);
+        other += strspn(other, DIGITS);
     }
-    return false;
 }
 
-static void add_twins(const struct tried_driver *earlier, const struct tried_driver *later,
-                      const struct fact *device, const struct fact *twin)
+static const char *version_of(struct offer offer)
 {
-    const char *versions[] = {fact_get(twin, "driver_version"), fact_get(device, "driver_version")};
-    bool are_copies =
-        strcmp(earlier->trial.platforms.items[0], later->trial.platforms.items[0]) == 0;
-    const struct tried_driver *spare = later, *kept = earlier;
+    if (!offer.device->driver_version)
+        return "";
+    return offer.device->driver_version;
+}
+
+static bool are_two_versions(struct offer one, struct offer other)
+{
+    return strcmp(one.driver->trial.platforms[0].name, other.driver->trial.platforms[0].name) ==
+               0 &&
+           strcmp(version_of(one), version_of(other)) != 0;
+}
+
+static bool is_earlier_spare(struct offer earlier, struct offer later)
+{
+    if (are_two_versions(earlier, later))
+        return is_older(version_of(earlier), version_of(later));
+    if (advice_is_makers_own(earlier.driver) != advice_is_makers_own(later.driver))
+        return advice_is_makers_own(later.driver);
+    return !is_covered(later.driver, earlier.driver);
+}
+
+static void add_pair(const struct situation *situation, struct offer earlier, struct offer later)
+{
+    const struct tried_driver *spare = later.driver, *kept = earlier.driver;
     struct finding finding = {
+        .needs_no_action = strcmp(later.device->type, "cpu") == 0,
         .code = "device_offered_twice",
-        .subject = fact_get(device, "name"),
+        .subject = later.device->name,
         .cause = format("both %s and %s offer it, so a program may count it twice",
-                        earlier->trial.name, later->trial.name),
-        .remedy = "If that matters, choose among the devices with CLSHIM_DEVICES",
+                        earlier.driver->candidate->name, later.driver->candidate->name),
+        .remedy = "If that matters, choose among the devices with clshim run --devices",
     };
 
-    if (are_copies ? is_older(versions[0], versions[1]) : !is_covered(later, earlier)) {
-        spare = earlier;
-        kept = later;
+    if (is_earlier_spare(earlier, later)) {
+        spare = earlier.driver;
+        kept = later.driver;
     }
-    if (are_copies && strcmp(versions[0], versions[1]) != 0)
+    if (are_two_versions(earlier, later))
         finding.cause = format("%s. They are versions %s and %s of one driver", finding.cause,
-                               versions[0], versions[1]);
-    if (is_covered(spare, kept)) {
+                               version_of(earlier), version_of(later));
+    if (is_covered(spare, kept))
+        finding.command = advice_switch_off(situation, spare->candidate);
+    if (finding.command)
         finding.remedy = "If that matters, switch one off";
-        finding.command = spare->switch_off;
-    }
     findings_add(finding);
 }
 
-void duplicate_devices_check(const struct tried_drivers *patients)
+static void find_earlier_offer(const struct situation *situation, struct offer later)
 {
-    for (size_t i = 0; i < patients->count; i++) {
-        const struct tried_driver *later = &patients->items[i];
+    for (const struct tried_driver *driver = situation->drivers.items; driver != later.driver;
+         driver++) {
+        const struct trial_device *device = same_device(later.device, driver);
 
-        for (const struct fact *device = NULL; (device = tried_next_device(later, device));) {
-            const struct fact *twin = NULL;
-
-            for (size_t k = 0; k < i && !twin; k++) {
-                twin = twin_of(device, &patients->items[k]);
-                if (twin)
-                    add_twins(&patients->items[k], later, device, twin);
-            }
+        if (device) {
+            add_pair(situation, (struct offer){driver, device}, later);
+            return;
         }
+    }
+}
+
+void duplicate_devices_check(const struct situation *situation)
+{
+    const struct tried_drivers *drivers = &situation->drivers;
+
+    for (size_t i = 0; i < drivers->repeated_count; i++)
+        findings_add((struct finding){
+            .needs_no_action = true,
+            .code = "duplicate",
+            .subject = drivers->repeated[i].candidate->source,
+            .cause = format("it names the same library as %s", drivers->repeated[i].first->source),
+            .remedy = "clshim lists it once; other loaders may list it twice",
+        });
+    for (size_t i = 0; i < drivers->count; i++) {
+        const struct tried_driver *driver = &drivers->items[i];
+
+        for (size_t k = 0; k < driver->trial.device_count; k++)
+            find_earlier_offer(situation, (struct offer){driver, &driver->trial.devices[k]});
     }
 }

@@ -1,6 +1,6 @@
-/* Finds a device that two drivers offer. */
+/* Finds a driver that is registered twice, and a device that two drivers offer. */
 #pragma once
 
-#include "doctor/evidence/tried_drivers.h"
+#include "advice.h"
 
-void duplicate_devices_check(const struct tried_drivers *patients);
+void duplicate_devices_check(const struct situation *situation);

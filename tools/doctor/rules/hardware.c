@@ -1,259 +1,227 @@
 #include "hardware.h"
 
-#include "common/files.h"
-#include "common/remedies/remedy.h"
-#include "doctor/evidence/nodes.h"
+#include "doctor/knowledge/gpu_models.h"
+#include "doctor/report/describe.h"
 #include "os_path.h"
-
-#include <stdlib.h>
-
-static const char *name_of(const struct gpu *gpu)
-{
-    const struct vendor *vendor = knowledge_of_gpu(gpu);
-    struct strings details = {0};
-
-    if (gpu->maker && gpu->model)
-        strings_add(&details, format("%04x:%04x", gpu->maker, gpu->model));
-    if (gpu->module)
-        strings_add(&details, *gpu->module ? format("module %s", gpu->module) : "no kernel module");
-    return format("%s%sGPU %s%s", vendor && vendor->maker ? vendor->maker : "",
-                  vendor && vendor->maker ? " " : "", gpu->place,
-                  details.count ? format(" (%s)", strings_join(&details, ", ", SIZE_MAX)) : "");
-}
+#include "refusals.h"
 
 /* A GPU whose driver does not say who made it may be any. */
-static bool is_offered(const struct gpu *gpu, const struct tried_drivers *patients)
+bool hardware_is_in_trial(const struct gpu *gpu, const struct trial *trial,
+                          const struct vendor *vendor)
 {
-    for (size_t i = 0; i < patients->count; i++) {
-        const struct tried_driver *patient = &patients->items[i];
+    for (size_t i = 0; i < trial->device_count; i++) {
+        unsigned long maker = trial->devices[i].vendor_id;
 
-        for (const struct fact *device = NULL; (device = tried_next_device(patient, device));) {
-            unsigned long maker = strtoul(fact_get(device, "vendor_id"), NULL, 10);
-
-            if (!maker && patient->vendor)
-                maker = patient->vendor->pci;
-            if (strcmp(fact_get(device, "type"), "cpu") != 0 &&
-                (!maker || !gpu->maker || maker == gpu->maker))
-                return true;
-        }
-    }
-    return false;
-}
-
-static bool serves(const struct vendor *vendor, const struct gpu *gpu)
-{
-    return knowledge_of_gpu(gpu) == vendor || (vendor->serves_any_gpu && knowledge_of_gpu(gpu));
-}
-
-static bool check_access(const char *path)
-{
-    struct node_access access = nodes_access(path);
-    struct finding finding = {
-        .is_problem = true,
-        .code = "device_node",
-        .subject = path,
-        .cause = "this user may not open it, so drivers do not see the GPU",
-        .remedy = "Open it up; a udev rule makes that last",
-        .command = format("sudo chmod a+rw %s", remedy_quote(path)),
-    };
-
-    if (access.group) {
-        finding.remedy = format("Join the group %s, and log in again", access.group);
-        finding.command =
-            format("sudo usermod -aG %s %s", remedy_quote(access.group), remedy_quote(access.user));
-    }
-    if (access.is_barred)
-        findings_add(finding);
-    return access.is_barred;
-}
-
-/* Returns whether any node of the list is barred. `missing` gets the patterns that have none. */
-static bool check_nodes(const char *list, struct strings *missing)
-{
-    char *rest = format("%s", list && nodes_are_used ? list : "");
-    bool is_barred = false;
-
-    for (const char *pattern; (pattern = text_next_item(&rest));) {
-        struct strings nodes = paths_matching(pattern);
-
-        if (!nodes.count)
-            strings_add(missing, pattern);
-        for (size_t i = 0; i < nodes.count; i++)
-            is_barred |= check_access(nodes.items[i]);
-    }
-    return is_barred;
-}
-
-static const char *advice_for_nodes(const struct vendor *vendor)
-{
-    enum sandbox sandbox = machine_get()->sandbox;
-
-    if (sandbox == SANDBOX_CONTAINER && vendor->for_nodes && vendor->for_container)
-        return format("%s. Outside it: %s", vendor->for_container, vendor->for_nodes);
-    if (sandbox == SANDBOX_CONTAINER && vendor->for_container)
-        return vendor->for_container;
-    return sandbox ? knowledge_sandboxes[sandbox].advice : vendor->for_nodes;
-}
-
-/* Fills in the code, cause and remedy, if the kernel's side of the driver is not what it needs. */
-static void check_kernel(const struct tried_driver *patient, const struct gpu *gpu,
-                         const struct strings *missing, struct finding *finding)
-{
-    const struct vendor *vendor = patient->vendor;
-    const char *loaded = vendor->matches_module ? machine_module_version(vendor->modules) : NULL;
-    const char *version = strstr(os_path_name(patient->file), ".so.");
-
-    if (gpu->module && !list_matches(vendor->modules, gpu->module)) {
-        finding->code = "kernel_module";
-        finding->cause =
-            format("it needs the kernel module %s for the %s", vendor->modules, name_of(gpu));
-        finding->remedy = "Install that module for this kernel, and restart. dmesg says why one "
-                          "does not load, as when Secure Boot refuses it";
-    } else if (loaded && version && strchr(version + 4, '.') && strcmp(version + 4, loaded) != 0) {
-        finding->code = "kernel_module_version";
-        finding->cause =
-            format("the library is version %s, and the kernel module that is loaded is %s",
-                   version + 4, loaded);
-        finding->remedy = "Restart if the driver was just updated, or else install the two at one "
-                          "version. A container must take the host's library, and bring none";
-    } else if (missing->count) {
-        finding->code = "device_node_missing";
-        finding->cause = format("the machine has the %s, but there is no %s", name_of(gpu),
-                                strings_join(missing, " or ", SIZE_MAX));
-        finding->remedy = advice_for_nodes(vendor);
-    }
-}
-
-static enum hardware explain_gpu(const struct tried_driver *patient, const struct gpu *gpu,
-                                 const struct tried_drivers *patients)
-{
-    struct finding finding = {.is_problem = !is_offered(gpu, patients),
-                              .subject = patient->trial.name};
-    struct strings missing = {0};
-    bool is_barred = check_nodes(patient->vendor->nodes, &missing);
-
-    check_kernel(patient, gpu, &missing, &finding);
-    if (finding.code)
-        findings_add(finding);
-    return finding.code || is_barred ? HARDWARE_AT_FAULT : HARDWARE_PRESENT;
-}
-
-enum hardware hardware_explain(const struct tried_driver *patient,
-                               const struct tried_drivers *patients)
-{
-    const struct machine *machine = machine_get();
-    const struct vendor *vendor = patient->vendor;
-    const struct gpu *gpu = machine->gpus;
-
-    if (vendor && vendor->for_wsl && machine->is_wsl) {
-        findings_add((struct finding){
-            .code = "wsl",
-            .subject = patient->trial.name,
-            .cause = "this is WSL, where it offers no platform",
-            .remedy = vendor->for_wsl,
-        });
-        return HARDWARE_AT_FAULT;
-    }
-    while (vendor && gpu && !serves(vendor, gpu))
-        gpu = gpu->next;
-    if (vendor && vendor->maker && gpu)
-        return explain_gpu(patient, gpu, patients);
-    if (vendor && !gpu && machine->lists_all_gpus && (vendor->pci || vendor->serves_any_gpu))
-        return HARDWARE_ABSENT;
-    if (vendor && !vendor->maker && !vendor->serves_any_gpu)
-        return HARDWARE_UNKNOWN;
-
-    const char *any = "/dev/dri/renderD*, /dev/kfd, /dev/nvidia?, /dev/nvidiactl, /dev/nvidia-uvm, "
-                      "/dev/mali?, /dev/dxg";
-    return check_nodes(any, &(struct strings){0}) ? HARDWARE_AT_FAULT : HARDWARE_UNKNOWN;
-}
-
-/* The driver of that vendor among those tried, or NULL. */
-static const struct tried_driver *patient_of(const struct vendor *vendor,
-                                             const struct tried_drivers *patients)
-{
-    for (size_t i = 0; i < patients->count; i++) {
-        if (patients->items[i].vendor == vendor)
-            return &patients->items[i];
-    }
-    return NULL;
-}
-
-static bool is_registered(const struct vendor *vendor, const struct candidates *registered)
-{
-    for (size_t i = 0; i < registered->count; i++) {
-        if (knowledge_of_library(registered->items[i].library) == vendor)
+        if (!maker && vendor)
+            maker = vendor->pci;
+        if (strcmp(trial->devices[i].type, "cpu") != 0 &&
+            (!maker || !gpu->maker || maker == gpu->maker))
             return true;
     }
     return false;
 }
 
-static const char *advice_for_gpu(const struct vendor *vendor, const struct tried_driver *patient,
-                                  const struct candidates *registered)
+bool hardware_is_offered(const struct gpu *gpu, const struct tried_drivers *drivers)
 {
-    enum distribution distribution = machine_get()->distribution;
-    const char *package = distribution < DISTRIBUTION_OTHER ? vendor->packages[distribution] : NULL;
-
-    if (patient && patient->trial.is_unexplained && vendor->for_unserved)
-        return format("%s may not support this model. %s", patient->trial.name,
-                      vendor->for_unserved);
-    if (patient)
-        return format("See what is said of %s", patient->trial.name);
-    if (is_registered(vendor, registered))
-        return "Its driver is registered, and a setting switches that off";
-    return package ? format("To use it, install the package %s", package)
-                   : "To use it, install its maker's OpenCL driver";
+    for (size_t i = 0; i < drivers->count; i++) {
+        if (hardware_is_in_trial(gpu, &drivers->items[i].trial, drivers->items[i].vendor))
+            return true;
+    }
+    return false;
 }
 
-void hardware_check_gpus(const struct tried_drivers *patients, const struct candidates *registered)
+bool hardware_has_idle_gpu(const struct tried_drivers *drivers)
 {
     for (const struct gpu *gpu = machine_get()->gpus; gpu; gpu = gpu->next) {
-        const struct vendor *vendor = knowledge_of_gpu(gpu);
+        if (vendors_of_gpu(gpu->maker, gpu->module) && !hardware_is_offered(gpu, drivers))
+            return true;
+    }
+    return false;
+}
 
-        if (!vendor || is_offered(gpu, patients))
+static bool has_module_of(const struct gpu *gpu, const char *modules)
+{
+    return gpu->module && list_matches(modules, gpu->module);
+}
+
+static bool serves(const struct vendor *vendor, const struct gpu *gpu)
+{
+    const struct vendor *own = vendors_of_gpu(gpu->maker, gpu->module);
+
+    return own == vendor || (own && vendor->serves_any_gpu) ||
+           has_module_of(gpu, vendor->other_modules);
+}
+
+/* Of the GPUs that it might serve, one that has the right module if there is such. */
+static const struct gpu *gpu_for(const struct vendor *vendor)
+{
+    const struct gpu *found = NULL;
+
+    for (const struct gpu *gpu = machine_get()->gpus; gpu; gpu = gpu->next) {
+        if (!serves(vendor, gpu))
             continue;
-        findings_add((struct finding){
-            .code = "gpu_unserved",
-            .subject = name_of(gpu),
-            .cause = "it is present, and no driver offers it",
-            .remedy = advice_for_gpu(vendor, patient_of(vendor, patients), registered),
-        });
+        if (has_module_of(gpu, vendor->modules))
+            return gpu;
+        if (!found)
+            found = gpu;
     }
+    return found;
 }
 
-void hardware_note_sandbox(void)
+static bool add_barred(const struct nodes *nodes)
 {
-    const struct sandbox_facts *sandbox = &knowledge_sandboxes[machine_get()->sandbox];
-
-    if (sandbox->code)
-        findings_add((struct finding){
-            .code = "sandbox",
-            .subject = "OpenCL",
-            .cause =
-                format("this is %s, which has the host's drivers and GPUs only if it is given them",
-                       sandbox->name),
-            .remedy = sandbox->advice,
-        });
+    for (size_t i = 0; i < nodes->barred_count; i++)
+        findings_add(refusals_of_node(&nodes->barred[i]));
+    return nodes->barred_count > 0;
 }
 
-void hardware_describe(void)
+const char *hardware_advice_for_nodes(const struct vendor *vendor)
 {
-    const struct machine *machine = machine_get();
-    struct fact *system = fact_add(facts_root(), "system", FACT_OBJECT);
+    enum sandbox sandbox = machine_get()->sandbox;
 
-    fact_text(system, "clshim", CLSHIM_VERSION);
-    fact_text(system, "os", machine->os);
-    fact_text(system, "kernel", machine->kernel);
-    fact_flag(system, "wsl", machine->is_wsl);
-    fact_text(system, "sandbox", knowledge_sandboxes[machine->sandbox].code);
-    fact_flag(system, "lists_all_gpus", machine->lists_all_gpus);
-    fact_add(system, "gpus", FACT_LIST);
-    for (const struct gpu *gpu = machine->gpus; gpu; gpu = gpu->next) {
-        struct fact *fact = fact_append(system, "gpus");
-
-        fact_text(fact, "name", name_of(gpu));
-        fact_literal(fact, "vendor_id", format("%u", gpu->maker));
-        fact_literal(fact, "device_id", format("%u", gpu->model));
-        fact_text(fact, "module", gpu->module);
+    if (sandbox == SANDBOX_CONTAINER && vendor->for_container_nodes) {
+        if (!vendor->for_nodes)
+            return vendor->for_container_nodes;
+        return format("%s. If the host lacks it too: %s", vendor->for_container_nodes,
+                      vendor->for_nodes);
     }
+    if (sandbox)
+        return sandboxes_known[sandbox].advice;
+
+    if (machine_has_hidden_nodes())
+        return "The kernel has the GPU, and this process's /dev does not show it. For a service, "
+               "switch PrivateDevices off";
+    return vendor->for_nodes;
+}
+
+static void check_module(const struct vendor *vendor, const struct gpu *gpu,
+                         struct finding *finding)
+{
+    if (!gpu->module || has_module_of(gpu, vendor->modules))
+        return;
+    finding->code = "kernel_module";
+    finding->cause =
+        format("it needs the kernel module %s for the %s", vendor->modules, describe_gpu(gpu));
+    if (has_module_of(gpu, "vfio*, pci-stub"))
+        finding->remedy =
+            "That module keeps the GPU for a virtual machine. Release it, or use it there";
+    else if (has_module_of(gpu, vendor->other_modules))
+        finding->remedy = vendor->for_other_module;
+    else if (machine_get()->sandbox)
+        finding->remedy = "Load that module on the host";
+    else if (!*gpu->module && machine_module_version(vendor->modules))
+        finding->remedy = "That module is loaded, and has not taken this GPU. dmesg says why, as "
+                          "when it is too old or too new for it";
+    else
+        finding->remedy = "Install that module for this kernel, and restart. dmesg says why one "
+                          "does not load, as when Secure Boot refuses it";
+}
+
+static void check_module_version(const struct tried_driver *driver, struct finding *finding)
+{
+    const char *name = os_path_name(driver->file);
+
+    if (!driver->vendor->matches_module || !text_matches("*.so.*.*", name))
+        return;
+
+    const char *version = strstr(name, ".so.") + strlen(".so.");
+    const char *loaded = machine_module_version(driver->vendor->modules);
+    if (!loaded || strcmp(version, loaded) == 0)
+        return;
+    finding->code = "kernel_module_version";
+    finding->cause = format("the library is version %s, and the kernel module that is loaded is %s",
+                            version, loaded);
+    finding->remedy =
+        "Restart if the driver was just updated, or else install the two at one version";
+    if (machine_get()->sandbox == SANDBOX_CONTAINER)
+        finding->remedy =
+            format("Remove it from the image. %s", driver->vendor->for_container_library);
+    else if (machine_get()->sandbox)
+        finding->remedy = sandboxes_known[machine_get()->sandbox].advice;
+}
+
+static void check_model(const struct tried_driver *driver, const struct gpu *gpu, bool if_certain,
+                        struct finding *finding)
+{
+    struct model_misfit misfit =
+        gpu_models_misfit(gpu->maker, gpu->model, os_path_name(driver->file));
+
+    if (!misfit.cause || misfit.is_certain != if_certain)
+        return;
+    finding->code = "gpu_unsupported";
+    finding->cause = format("the %s %s", describe_gpu(gpu), misfit.cause);
+    finding->remedy = misfit.advice;
+}
+
+static void check_nodes(const struct vendor *vendor, const struct gpu *gpu,
+                        const struct nodes *nodes, struct finding *finding)
+{
+    if (!nodes->missing.count)
+        return;
+    finding->code = "device_node_missing";
+    finding->cause = format("the machine has the %s, but there is no %s", describe_gpu(gpu),
+                            strings_join(&nodes->missing, " or ", SIZE_MAX));
+    finding->remedy = hardware_advice_for_nodes(vendor);
+}
+
+/* The deepest cause comes first, since each would also bring about those after it. */
+static enum hardware explain_gpu(const struct situation *situation,
+                                 const struct tried_driver *driver, const struct gpu *gpu)
+{
+    struct nodes nodes = barrier_check_nodes(driver->vendor->nodes);
+    bool is_barred = add_barred(&nodes), is_offered = hardware_is_offered(gpu, &situation->drivers);
+    struct finding finding = {.is_problem = !is_offered,
+                              .needs_no_action = is_offered,
+                              .subject = driver->candidate->name};
+
+    check_model(driver, gpu, true, &finding);
+    if (!finding.code)
+        check_module(driver->vendor, gpu, &finding);
+    if (!finding.code)
+        check_module_version(driver, &finding);
+    if (!finding.code)
+        check_nodes(driver->vendor, gpu, &nodes, &finding);
+    if (!finding.code && !is_barred && !refusals_first_firm(&driver->trial.misses) &&
+        !misses_first(&driver->trial.misses, MISS_UNLOADABLE))
+        check_model(driver, gpu, false, &finding);
+    if (finding.code)
+        findings_add(finding);
+    if (finding.code || is_barred)
+        return HARDWARE_AT_FAULT;
+    return HARDWARE_PRESENT;
+}
+
+static enum hardware explain_by_any_node(void)
+{
+    struct nodes nodes = barrier_check_nodes(vendors_gpu_nodes);
+
+    if (add_barred(&nodes))
+        return HARDWARE_AT_FAULT;
+    return HARDWARE_UNKNOWN;
+}
+
+enum hardware hardware_explain(const struct situation *situation, const struct tried_driver *driver)
+{
+    const struct vendor *vendor = driver->vendor;
+
+    if (!vendor)
+        return explain_by_any_node();
+    if (vendor->for_wsl && machine_get()->is_wsl) {
+        findings_add((struct finding){
+            .code = "wsl",
+            .subject = driver->candidate->name,
+            .cause = "this is WSL, where it offers no platform",
+            .remedy = vendor->for_wsl,
+        });
+        return HARDWARE_AT_FAULT;
+    }
+
+    const struct gpu *gpu = gpu_for(vendor);
+    if (gpu && vendor->maker)
+        return explain_gpu(situation, driver, gpu);
+    if (!gpu && machine_get()->lists_all_gpus && (vendor->pci || vendor->serves_any_gpu))
+        return HARDWARE_ABSENT;
+    if (!vendor->maker && !vendor->serves_any_gpu)
+        return HARDWARE_UNKNOWN;
+    return explain_by_any_node();
 }

@@ -1,7 +1,8 @@
 /* Sets what the drivers offer beside what the machine has. */
 #pragma once
 
-#include "doctor/evidence/tried_drivers.h"
+#include "advice.h"
+#include "doctor/evidence/machine.h"
 
 enum hardware {
     HARDWARE_UNKNOWN, /* or the driver needs none */
@@ -11,14 +12,16 @@ enum hardware {
 };
 
 /* For a driver that offers no device. */
-enum hardware hardware_explain(const struct tried_driver *patient,
-                               const struct tried_drivers *patients);
+enum hardware hardware_explain(const struct situation *situation,
+                               const struct tried_driver *driver);
 
-/* Reports each GPU that no driver offers. `registered` includes drivers that are switched off. */
-void hardware_check_gpus(const struct tried_drivers *patients, const struct candidates *registered);
+/* Whether this trial, or any driver's, has a device that may be this GPU. `vendor` may be NULL. */
+bool hardware_is_in_trial(const struct gpu *gpu, const struct trial *trial,
+                          const struct vendor *vendor);
+bool hardware_is_offered(const struct gpu *gpu, const struct tried_drivers *drivers);
 
-/* For when something is missing that a sandbox may be keeping out. */
-void hardware_note_sandbox(void);
+/* Whether a GPU of a known maker is offered by no driver. */
+bool hardware_has_idle_gpu(const struct tried_drivers *drivers);
 
-/* Adds the facts of the machine, and of this command. */
-void hardware_describe(void);
+/* How to get a vendor's missing nodes. */
+const char *hardware_advice_for_nodes(const struct vendor *vendor);

@@ -1,48 +1,37 @@
 #include "installation.h"
 
-#include "command/install/sites.h"
-#include "common/binaries/reader.h"
 #include "common/remedies/remedy.h"
 #include "common/system.h"
 #include "doctor/report/findings.h"
 
-static void check_site(const struct site *site)
+static void add_loss(const struct site_fault *fault)
 {
-    struct strings losses = site_losses(site);
-    const char *fault = losses.count ? NULL : sites_check(site);
-    struct binary now;
+    const char *cause = "it has since been removed or damaged";
 
-    for (size_t i = 0; i < losses.count; i++) {
-        const char *cause =
-            binary_open(&now, losses.items[i])
-                ? "it has since been removed or damaged"
-                : format("an installer has since replaced it with another file (%s)", now.maker);
-
-        findings_add((struct finding){
-            .is_problem = true,
-            .code = "install_replaced",
-            .subject = losses.items[i],
-            .cause = format("clshim install put this here, but %s", cause),
-            .remedy = "Install it again, or run clshim uninstall to accept the change",
-            .command = remedy_install(NULL),
-        });
-    }
-    if (fault)
-        findings_add((struct finding){
-            .is_problem = true,
-            .code = "install_overridden",
-            .subject = system_loader_name,
-            .cause = format("clshim is installed, but %s", fault),
-        });
+    if (fault->other_maker)
+        cause =
+            format("an installer has since replaced it with another file (%s)", fault->other_maker);
+    findings_add((struct finding){
+        .is_problem = true,
+        .code = "install_replaced",
+        .subject = fault->lost,
+        .cause = format("clshim install put this here, but %s", cause),
+        .remedy = "Install it again, or run clshim uninstall to accept the change",
+        .command = remedy_install(NULL),
+    });
 }
 
-void doctor_install(void)
+void installation_check(const struct site_faults *faults)
 {
-    struct site sites[SITES_MOST];
-    size_t count = sites_of_system(NULL, sites);
-
-    for (size_t i = 0; i < count; i++) {
-        if (site_is_installed(&sites[i]))
-            check_site(&sites[i]);
+    for (size_t i = 0; i < faults->count; i++) {
+        if (faults->items[i].lost)
+            add_loss(&faults->items[i]);
+        else
+            findings_add((struct finding){
+                .is_problem = true,
+                .code = "install_overridden",
+                .subject = system_loader_name,
+                .cause = format("clshim is installed, but %s", faults->items[i].overridden),
+            });
     }
 }

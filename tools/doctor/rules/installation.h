@@ -1,4 +1,6 @@
 /* Notices that an installation for the whole system has been undone. */
 #pragma once
 
-void doctor_install(void);
+#include "doctor/evidence/installed_sites.h"
+
+void installation_check(const struct site_faults *faults);

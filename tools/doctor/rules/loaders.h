@@ -1,12 +1,7 @@
-/* Finds which OpenCL loaders there are, and which one programs get. */
+/* Judges the loader that programs get: whether there is one, and whether it is whole and new
+ * enough. */
 #pragma once
 
-#include "common/binaries/binary.h"
-#include "doctor/report/facts.h"
+#include "doctor/evidence/loader_search.h"
 
-/* Returns the path of the one that wins, or NULL. */
-const char *doctor_loaders(void);
-
-/* Adds the facts of one loader file. `lacks` gets the API versions that it does not wholly have. */
-struct fact *doctor_describe_loader(const struct binary *loader, const char *why,
-                                    struct strings *lacks);
+void loaders_check(const struct found_loaders *loaders, bool is_in_environment);

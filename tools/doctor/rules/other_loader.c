@@ -1,108 +1,76 @@
 #include "other_loader.h"
 
-#include "common/binaries/reader.h"
-#include "common/files.h"
-#include "common/pool.h"
-#include "os_process.h"
-#include "os_program.h"
+#include "doctor/report/facts.h"
 
-/* Takes from `list` one item for each of `others` that is the same. */
-static struct strings without(const struct strings *list, const struct strings *others)
+#define USE_CLSHIM                                                                                 \
+    "Start them with clshim run, or see clshim install. Only then do clshim's settings apply"
+
+static size_t count_named(const struct trial *trial, const char *name)
 {
-    struct strings rest = {0}, left = {0};
+    size_t count = 0;
 
-    for (size_t i = 0; i < others->count; i++)
-        strings_add(&left, others->items[i]);
-    for (size_t i = 0; i < list->count; i++) {
-        size_t k = 0;
-
-        while (k < left.count && strcmp(left.items[k], list->items[i]) != 0)
-            k++;
-        if (k < left.count)
-            left.items[k] = left.items[--left.count];
-        else
-            strings_add(&rest, list->items[i]);
-    }
-    return rest;
+    for (size_t i = 0; i < trial->platform_count; i++)
+        count += strcmp(trial->platforms[i].name, name) == 0;
+    return count;
 }
 
-static void note_odd_files(const struct tried_drivers *patients, const struct strings *lacked)
+static void add_odd_file(const struct tried_driver *driver)
 {
-    for (size_t i = 0; i < patients->count; i++) {
-        const struct tried_driver *patient = &patients->items[i];
-
-        if (!patient->candidate->is_odd || !patient->trial.platforms.count ||
-            !strings_have(lacked, patient->trial.platforms.items[0]))
-            continue;
-        findings_add((struct finding){
-            .code = "odd_registration",
-            .subject = patient->candidate->source,
-            .cause = "other loaders cannot use it as it is written: with a Windows line ending, a "
-                     "blank, a comment or a name that the system does not find",
-            .remedy = format("Write %s in it, and nothing else", patient->file),
-        });
-    }
-}
-
-static void report_lacked(const char *path, const struct trial *theirs, const struct strings *ours,
-                          const struct tried_drivers *patients)
-{
-    struct strings lacked = without(ours, &theirs->platforms);
-    bool is_blind = !theirs->platforms.count;
-
-    /* A driver that has been found to crash will crash any loader. */
-    if (theirs->failure ? findings_have_problems() : !lacked.count)
-        return;
-    if (!theirs->failure)
-        note_odd_files(patients, &lacked);
     findings_add((struct finding){
-        .is_problem = theirs->failure || is_blind,
-        .code = theirs->failure ? "loader_fails" : "loader_sees_less",
-        .subject = path,
-        .cause = theirs->failure ? format("programs get this loader, and it %s", theirs->failure)
-                                 : format("programs get this loader, and it does not list %s",
-                                          strings_join(&lacked, ", ", 8)),
-        .remedy = "Start them with clshim run, or see clshim install. Only then do clshim's "
-                  "settings apply",
-        .said = theirs->failure ? theirs->said : (struct strings){0},
+        .code = "odd_registration",
+        .subject = driver->candidate->source,
+        .cause = "other loaders cannot use it as it is written: with a Windows line ending, a "
+                 "blank, a comment or a name that the system does not find",
+        .remedy = format("Write %s in it, and nothing else", driver->file),
     });
 }
 
-/* A wheel's loader finds its drivers through the RPATH of the extension that uses it. */
-static void ask(struct trial *trial, const char *path)
+/* An environment's loader lists its own drivers, and another CPU driver is no loss. */
+static void check_lacked(const struct situation *situation, const char *path,
+                         const struct trial *theirs)
 {
-    static struct candidate loader;
-    const char *earlier = keep(os_variable("LD_LIBRARY_PATH")), *folder = folder_of(path);
+    struct strings lacked = {0};
+    bool is_a_loss = false;
 
-    loader = (struct candidate){.library = (char *)path, .source = (char *)path};
-    if (text_ends_with(folder, ".libs"))
-        os_program_set("LD_LIBRARY_PATH", earlier ? format("%s:%s", folder, earlier) : folder);
-    trial_run(trial, "loader", &loader, 1);
-    os_program_set("LD_LIBRARY_PATH", earlier);
-}
+    for (size_t i = 0; i < situation->drivers.count; i++) {
+        const struct tried_driver *driver = &situation->drivers.items[i];
 
-void other_loader_check(const char *path, const struct tried_drivers *patients)
-{
-    struct trial theirs = {.name = "the loader"};
-    struct strings ours = {0}, useful = {0};
-    struct binary binary;
-
-    if (!path || binary_open(&binary, path) || binary.is_clshim)
-        return;
-    ask(&theirs, path);
-    fact_strings(facts_root(), "winners_platforms", &theirs.platforms);
-    for (size_t i = 0; i < patients->count; i++) {
-        const struct trial *trial = &patients->items[i].trial;
-
-        for (size_t k = 0; k < trial->platforms.count; k++) {
-            strings_add(&ours, trial->platforms.items[k]);
-            if (trial->working)
-                strings_add(&useful, trial->platforms.items[k]);
+        for (size_t k = 0;
+             k < driver->trial.platform_count && trial_working_devices(&driver->trial); k++) {
+            if (count_named(theirs, driver->trial.platforms[k].name))
+                continue;
+            strings_add(&lacked, driver->trial.platforms[k].name);
+            is_a_loss |= trial_has_gpu(&driver->trial) || !driver->candidate->is_extra;
+            if (driver->candidate->is_odd)
+                add_odd_file(driver);
         }
     }
-    report_lacked(path, &theirs, &useful, patients);
+    if (lacked.count)
+        findings_add((struct finding){
+            .is_problem = !theirs->platform_count,
+            .needs_no_action = !is_a_loss,
+            .code = "loader_sees_less",
+            .subject = path,
+            .cause = format("programs get this loader, and it does not list %s",
+                            strings_join(&lacked, ", ", 8)),
+            .remedy = USE_CLSHIM,
+        });
+}
 
-    struct strings extra = without(&theirs.platforms, &ours);
+static void check_extra(const struct situation *situation, const char *path,
+                        const struct trial *theirs)
+{
+    struct strings extra = {0};
+
+    for (size_t i = 0; i < theirs->platform_count; i++) {
+        const char *name = theirs->platforms[i].name;
+        size_t ours = 0;
+
+        for (size_t k = 0; k < situation->drivers.count; k++)
+            ours += count_named(&situation->drivers.items[k].trial, name);
+        if (count_named(theirs, name) > ours && !strings_have(&extra, name))
+            strings_add(&extra, name);
+    }
     if (extra.count)
         findings_add((struct finding){
             .code = "loader_sees_more",
@@ -110,5 +78,31 @@ void other_loader_check(const char *path, const struct tried_drivers *patients)
             .cause = format("programs get this loader, and it also lists %s, which clshim does not",
                             strings_join(&extra, ", ", 8)),
             .remedy = "It takes no notice of clshim's settings, and may list a driver twice",
+        });
+}
+
+void other_loader_check(const struct situation *situation, const char *path,
+                        const struct trial *theirs)
+{
+    struct strings names = {0};
+
+    for (size_t i = 0; i < theirs->platform_count; i++)
+        strings_add(&names, theirs->platforms[i].name);
+    fact_strings(facts_root(), "winners_platforms", &names);
+    check_extra(situation, path, theirs);
+    if (!theirs->failure) {
+        check_lacked(situation, path, theirs);
+        return;
+    }
+
+    /* A driver that has been found to crash will crash any loader. */
+    if (!findings_problem_count())
+        findings_add((struct finding){
+            .is_problem = true,
+            .code = "loader_fails",
+            .subject = path,
+            .cause = format("programs get this loader, and it %s", theirs->failure),
+            .remedy = USE_CLSHIM,
+            .said = theirs->said,
         });
 }

@@ -1,7 +1,8 @@
-/* Asks the loader that programs get for its platforms, and reports any difference from ours. */
+/* Where programs get another loader than clshim, judges how its platforms differ from ours. */
 #pragma once
 
-#include "doctor/evidence/tried_drivers.h"
+#include "advice.h"
 
-/* Does nothing if that loader is clshim, or `path` is NULL. */
-void other_loader_check(const char *path, const struct tried_drivers *patients);
+/* `theirs` is the trial in which the loader at `path` listed them. */
+void other_loader_check(const struct situation *situation, const char *path,
+                        const struct trial *theirs);

@@ -1,14 +1,16 @@
-/* Judges how drivers are registered: files that loaders pass over, drivers that nothing registers
- * or that a variable hides, and registrations that name the wrong place. */
+/* Judges the settings and how drivers are registered: files that loaders pass over, drivers that a
+ * variable hides, and registrations that name the wrong place. */
 #pragma once
 
-#include "doctor/evidence/tried_drivers.h"
-#include "settings.h"
+#include "advice.h"
 
-/* A listener for what the library says while it reads the settings and finds drivers. */
-void registrations_note_report(const struct report *record);
+/* What the library said while it read the settings and found the drivers. */
+void registrations_check_reports(const struct registered *registered);
 
-void registrations_check(const struct settings *settings, const struct candidates *registered);
+/* The loaders' own variables. `seen` are the drivers that the programs in question find. */
+void registrations_check_variables(const struct situation *situation,
+                                   const struct candidates *seen);
 
 /* Improves the finding for a driver whose library was not found. */
-void registrations_mend(const struct tried_driver *patient, struct finding *finding);
+void registrations_mend(const struct situation *situation, const struct tried_driver *driver,
+                        struct finding *finding);

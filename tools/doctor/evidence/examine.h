@@ -1,1 +1,0 @@
-#include "trial_child.h"
