@@ -12,6 +12,13 @@ from pathlib import Path
 from apitable import Function, Param, declare, parse_row
 
 NAMES = ("cl.h", "cl_gl.h", "cl_egl.h", "cl_ext.h")
+# The other constants that are negative.
+NOT_ERRORS = (
+    "CL_BUILD_NONE",
+    "CL_BUILD_ERROR",
+    "CL_BUILD_IN_PROGRESS",
+    "CL_PARTITION_BY_NAMES_LIST_END_%",
+)
 
 
 def read_headers(names: tuple[str, ...] = NAMES) -> str:
@@ -34,6 +41,10 @@ class Constant:
     name: str
     value: int
     is_bit: bool  # written as a shift
+
+    @property
+    def is_error(self) -> bool:
+        return self.value < 0 and not any(fits(pattern, self.name) for pattern in NOT_ERRORS)
 
 
 def constants() -> list[Constant]:

@@ -5,9 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from apitable import Emitter, Function, generate, versions
-from clheaders import Constant, constants
-
-BUILD_STATES = ("CL_BUILD_NONE", "CL_BUILD_ERROR", "CL_BUILD_IN_PROGRESS")
+from clheaders import constants
 
 
 def version_number(version: str | None) -> int:
@@ -57,12 +55,7 @@ def facts(functions: list[Function]) -> Iterator[str]:
 
 def errors(_: list[Function]) -> Iterator[str]:
     """Rows of a table: each error with its name."""
-    yield from (f'{{{c.value}, "{c.name}"}},' for c in constants() if is_error(c))
-
-
-def is_error(constant: Constant) -> bool:
-    """A build's states are negative too."""
-    return constant.value < 0 and constant.name not in BUILD_STATES
+    yield from (f'{{{c.value}, "{c.name}"}},' for c in constants() if c.is_error)
 
 
 def version_script(functions: list[Function]) -> Iterator[str]:

@@ -133,6 +133,6 @@ def enums() -> dict[int, list[str]]:
     found = {0: ["CL_SUCCESS"]}
     for c in installed():
         is_other = c.is_bit or group_of(c) or first_rule("neither", c.name.removeprefix("CL_"))
-        if not is_other and not 0 <= c.value < FIRST_ENUM:
+        if c.is_error or (c.value >= FIRST_ENUM and not is_other):
             found.setdefault(c.value, []).append(c.name)
     return dict(sorted(found.items()))
