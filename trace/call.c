@@ -2,6 +2,7 @@
 
 #include "checks/checks.h"
 #include "checks/handles.h"
+#include "checks/hints.h"
 #include "events/filter.h"
 #include "events/loans.h"
 #include "events/setup.h"
@@ -133,6 +134,7 @@ static inline void observe_start(struct trace_call *call, const void *handle,
     event->duration_ns = 0;
     event->start_ns = thread_now_ns(thread);
     judge_by_filter(event);
+    thread->writer.seq = event->seq;
     lend_outputs(call);
     if (event->function->handles & 1 && event->index >= API_SLOT_COUNT)
         name = event_find(event, event_pointer(event, 0));
@@ -212,6 +214,8 @@ static inline void end_record(struct trace_call *call)
                      call->draft.record);
     if (event->has_failed)
         checks_explain(event);
+    else if (hints_doubt_success(event) && !os_libraries_are_gone())
+        hints_explain(event);
 }
 
 uint64_t call_end(struct trace_call *call, uint64_t result)

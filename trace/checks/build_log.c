@@ -2,7 +2,7 @@
 
 #include "formats/formats.h"
 #include "heap.h"
-#include "slots.h"
+#include "hints/questions.h"
 #include "text.h"
 
 enum {
@@ -50,8 +50,12 @@ static unsigned long line_pointed_at(const char *line, size_t length, const stru
             continue;
 
         bool is_header = at > 2 && memcmp(line + at - 2, ".h", 2) == 0;
-        bool is_ours = source->has_includes ? names_the_source(line, at) : !is_header;
-        return is_ours ? number : 0;
+        bool is_ours = !is_header;
+        if (source->has_includes)
+            is_ours = names_the_source(line, at);
+        if (!is_ours)
+            return 0;
+        return number;
     }
     return 0;
 }
@@ -62,10 +66,13 @@ static void write_source(const struct trace_event *call, const char *source, uns
 {
     for (unsigned long i = 1; source && i < number; i++) {
         source = strchr(source, '\n');
-        source = source ? source + 1 : NULL;
+        if (source)
+            source++;
     }
+    if (!source)
+        return;
 
-    size_t length = source ? strcspn(source, "\r\n") : 0;
+    size_t length = strcspn(source, "\r\n");
     if (length && !text_find(following, strcspn(following, "\r\n"), source, length))
         formats_note(call, "source", "%lu | %.*s", number, (int)length, source);
 }
@@ -91,20 +98,21 @@ static void write_log(const struct trace_event *call, const char *log, const str
  */
 static char *ask_text(const struct trace_event *call, cl_program program, cl_device_id device)
 {
-    api_clGetProgramBuildInfo ask_build = PLATFORM_CALL(call->platform, clGetProgramBuildInfo);
-    api_clGetProgramInfo ask = PLATFORM_CALL(call->platform, clGetProgramInfo);
-    size_t size = 0;
+    enum api_slot slot = API_clGetProgramInfo;
+    cl_uint name = CL_PROGRAM_SOURCE;
 
-    if (device)
-        ask_build(program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
-    else
-        ask(program, CL_PROGRAM_SOURCE, 0, NULL, &size);
+    if (device) {
+        slot = API_clGetProgramBuildInfo;
+        name = CL_PROGRAM_BUILD_LOG;
+    }
 
-    char *text = size > 1 && size < LARGEST_TEXT ? heap_zeroed(size + 1, 1) : NULL;
-    if (text && device)
-        ask_build(program, device, CL_PROGRAM_BUILD_LOG, size, text, NULL);
-    else if (text)
-        ask(program, CL_PROGRAM_SOURCE, size, text, NULL);
+    size_t size = question_ask(call, slot, program, device, name, 0, NULL);
+    if (size <= 1 || size >= LARGEST_TEXT)
+        return NULL;
+
+    char *text = heap_zeroed(size + 1, 1);
+    if (text)
+        question_ask(call, slot, program, device, name, size, text);
     return text;
 }
 
@@ -119,17 +127,16 @@ static bool has_directive(const char *text, const char *name)
 
 void build_log_write(const struct trace_event *call, cl_program program)
 {
-    api_clGetProgramInfo ask = PLATFORM_CALL(call->platform, clGetProgramInfo);
     cl_device_id devices[MOST_DEVICES] = {NULL};
 
-    if (!program || ask(program, CL_PROGRAM_DEVICES, sizeof devices, devices, NULL) != CL_SUCCESS)
+    if (!question_ask(call, API_clGetProgramInfo, program, NULL, CL_PROGRAM_DEVICES, sizeof devices,
+                      (void *)devices))
         return;
 
     char *text = ask_text(call, program, NULL);
-    struct source source = {
-        .text = text && !has_directive(text, "line") && !has_directive(text, "1") ? text : NULL,
-        .has_includes = text && has_directive(text, "include"),
-    };
+    struct source source = {.has_includes = text && has_directive(text, "include")};
+    if (text && !has_directive(text, "line") && !has_directive(text, "1"))
+        source.text = text;
     for (size_t i = 0; i < MOST_DEVICES && devices[i]; i++) {
         char *log = ask_text(call, program, devices[i]);
 

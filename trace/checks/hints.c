@@ -1,132 +1,53 @@
-/* Explains a failed call, where the driver's own answers establish the cause. */
+#include "hints.h"
 
 #include "build_log.h"
 #include "check.h"
-#include "events/arguments.h"
-#include "events/filter.h"
-#include "events/setup.h"
 #include "formats/formats.h"
-#include "slots.h"
+#include "hints/context_messages.h"
+#include "hints/rules.h"
 
-/* Asks the call's driver, unseen by the trace. */
-#define ASK(call, function, ...)                                                                   \
-    (PLATFORM_CALL((call)->platform, function)(__VA_ARGS__, NULL) == CL_SUCCESS)
+enum {
+    ANY = UINT8_MAX
+};
 
-#define HINT(call, ...) formats_note(call, "hint", __VA_ARGS__)
+/* Drivers do not agree on the status for every mistake, so a rule may have several rows. */
+static const struct {
+    uint8_t function;
+    int8_t status;
+    void (*explain)(const struct trace_event *call);
+} rules[] = {
+    {ANY, CL_INVALID_ARG_INDEX, hint_argument_index},
+    {API_clSetKernelArg, CL_INVALID_ARG_SIZE, hint_argument_form},
+    {API_clSetKernelArg, CL_INVALID_ARG_VALUE, hint_argument_form},
+    {API_clSetKernelArg, CL_SUCCESS, hint_local_argument},
+    {ANY, CL_INVALID_KERNEL_ARGS, hint_unset_arguments},
+    {API_clEnqueueNDRangeKernel, CL_INVALID_WORK_GROUP_SIZE, hint_work_group},
+    {API_clEnqueueNDRangeKernel, CL_INVALID_WORK_ITEM_SIZE, hint_work_group},
+    {API_clEnqueueNDRangeKernel, CL_OUT_OF_RESOURCES, hint_local_memory},
 
-static const char *way_round(const struct trace_event *call)
-{
-    return trace_setup.below.way_round(call->platform, (enum api_slot)call->index);
-}
+    {ANY, CL_INVALID_VALUE, hint_buffer_range},
+    {ANY, CL_INVALID_BUFFER_SIZE, hint_buffer_size},
+    {ANY, CL_INVALID_HOST_PTR, hint_host_pointer},
+    {API_clCreateSubBuffer, CL_MISALIGNED_SUB_BUFFER_OFFSET, hint_sub_buffer},
+    {API_clCreateSubBuffer, CL_INVALID_VALUE, hint_sub_buffer},
+    {ANY, CL_IMAGE_FORMAT_NOT_SUPPORTED, hint_image_format},
+    {ANY, CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, hint_image_format},
+    {ANY, CL_INVALID_OPERATION, hint_image_format},
 
-static void explain_stub(const struct trace_event *call)
-{
-    const struct api_function *function = &api_functions[call->index];
-    const char *way = way_round(call);
-    int has = call->platform->version;
+    {API_clCreateKernel, CL_INVALID_KERNEL_NAME, hint_kernel_names},
+    {ANY, CL_INVALID_PROGRAM_EXECUTABLE, hint_never_built},
+    {API_clBuildProgram, CL_INVALID_BUILD_OPTIONS, hint_build_options},
+    {API_clCompileProgram, CL_INVALID_COMPILER_OPTIONS, hint_build_options},
+    {API_clLinkProgram, CL_LINK_PROGRAM_FAILURE, hint_no_linked_program},
 
-    if (function->version > has)
-        HINT(call, "%s came with OpenCL %d.%d, and this driver reports %d.%d", function->name,
-             function->version / 100, function->version % 100 / 10, has / 100, has % 100 / 10);
-    else
-        HINT(call, "%s", slots_reason((enum slot_state)call->platform->slots[call->index]));
-    if (way)
-        HINT(call, "CLSHIM_FALLBACK=1 serves it through %s", way);
-}
+    {API_clGetEventProfilingInfo, CL_PROFILING_INFO_NOT_AVAILABLE, hint_profiling},
+    {ANY, CL_INVALID_CONTEXT, hint_other_context},
+    {API_clGetDeviceIDs, CL_DEVICE_NOT_FOUND, hint_device_types},
+    {API_clCreateContextFromType, CL_DEVICE_NOT_FOUND, hint_device_types},
+    {ANY, CL_INVALID_VALUE, hint_short_answer},
+};
 
-static void explain_profiling(const struct trace_event *call)
-{
-    cl_event event = event_pointer(call, 0);
-    cl_command_queue_properties properties;
-    cl_command_queue queue;
-    cl_int status;
-
-    if (!ASK(call, clGetEventInfo, event, CL_EVENT_COMMAND_QUEUE, sizeof(void *), &queue))
-        return;
-
-    const struct object_name *name = event_find(call, queue);
-    if (!queue)
-        HINT(call, "a user event has no profiling information");
-    else if (ASK(call, clGetCommandQueueInfo, queue, CL_QUEUE_PROPERTIES, sizeof properties,
-                 &properties) &&
-             !(properties & CL_QUEUE_PROFILING_ENABLE))
-        HINT(call, "%s was created without CL_QUEUE_PROFILING_ENABLE",
-             name ? name->label : "its queue");
-    else if (ASK(call, clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status,
-                 &status) &&
-             status > CL_COMPLETE)
-        HINT(call, "the command has not finished; wait for its event first");
-}
-
-static void explain_index(const struct trace_event *call, cl_kernel kernel)
-{
-    cl_uint count;
-
-    if (ASK(call, clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count))
-        HINT(call, "the kernel has %u argument%s, numbered from 0", (unsigned)count,
-             count == 1 ? "" : "s");
-}
-
-/* Which arguments were set is known only if every function that sets one is being followed. */
-static bool sees_all_arguments(void)
-{
-    for (size_t i = 0; i < TRACE_FUNCTION_COUNT; i++) {
-        if (trace_functions[i].effect == TRACE_EFFECT_SET_ARG && !trace_filter.shows_function[i])
-            return false;
-    }
-    return true;
-}
-
-static void explain_unset(const struct trace_event *call, cl_kernel kernel)
-{
-    const struct object_name *name = event_find(call, kernel);
-    const struct trace_object *object = name ? name->object : NULL;
-    cl_uint count;
-
-    if (!object || !sees_all_arguments() ||
-        !ASK(call, clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count))
-        return;
-    for (cl_uint i = 0; i < count && i < OBJECTS_ARGS_KNOWN; i++) {
-        char argument[128] = "";
-
-        if (object->args_set[i / 64] >> i % 64 & 1)
-            continue;
-        if (ASK(call, clGetKernelArgInfo, kernel, i, CL_KERNEL_ARG_NAME, sizeof argument - 1,
-                argument) &&
-            *argument)
-            HINT(call, "argument %u (%s) was never set", (unsigned)i, argument);
-        else
-            HINT(call, "argument %u was never set", (unsigned)i);
-    }
-}
-
-static void explain_work_group(const struct trace_event *call, cl_kernel kernel)
-{
-    struct values globals = arguments_input(call, 4), locals = arguments_input(call, 5);
-    const size_t *global = globals.data, *local = locals.data;
-    unsigned long long items = 1;
-    cl_device_id device;
-    size_t limit;
-
-    if (!locals.count || locals.count > 3)
-        return;
-    for (size_t i = 0; i < locals.count; i++)
-        items = local[i] && items > UINT64_MAX / local[i] ? UINT64_MAX : items * local[i];
-    if (ASK(call, clGetCommandQueueInfo, event_pointer(call, 0), CL_QUEUE_DEVICE, sizeof(void *),
-            &device) &&
-        ASK(call, clGetKernelWorkGroupInfo, kernel, device, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit,
-            &limit) &&
-        items > limit) {
-        HINT(call, "a work-group of %llu items is too large; this kernel allows %zu on this device",
-             items, limit);
-        return;
-    }
-    for (size_t i = 0; i < globals.count; i++) {
-        if (local[i] && global[i] % local[i])
-            HINT(call, "the global size %zu is not a multiple of the local size %zu", global[i],
-                 local[i]);
-    }
-}
+_Static_assert((int)API_SLOT_COUNT < (int)ANY, "a rule has one byte for its function");
 
 /* A build with a callback reports no failure itself, so the log also follows the first use. */
 static cl_program program_at_fault(const struct trace_event *call)
@@ -142,33 +63,37 @@ static cl_program program_at_fault(const struct trace_event *call)
     return NULL;
 }
 
-static void explain(const struct trace_event *call)
+static void apply_rules(const struct trace_event *call)
 {
-    cl_kernel kernel =
-        call->function->kernel < 0 ? NULL : event_pointer(call, call->function->kernel);
+    for (size_t i = 0; i < COUNT_OF(rules); i++) {
+        bool is_for_function = rules[i].function == ANY || rules[i].function == call->index;
 
-    if (!call->platform)
+        if (is_for_function && rules[i].status == call->status)
+            rules[i].explain(call);
+    }
+}
+
+void hints_explain(const struct trace_event *call)
+{
+    bool has_no_way = call->served == TRACE_SERVED_FALLBACK && call->status == CL_INVALID_OPERATION;
+
+    if (!call->platform || !formats_chosen.note)
         return;
-    if (call->served == TRACE_SERVED_STUB)
-        explain_stub(call);
-    else if (call->served == TRACE_SERVED_FALLBACK && call->status == CL_INVALID_OPERATION)
-        HINT(call, "the driver lacks this function, and the request could not be made through %s",
-             way_round(call));
-    else if (call->status == CL_PROFILING_INFO_NOT_AVAILABLE &&
-             call->index == API_clGetEventProfilingInfo)
-        explain_profiling(call);
-    else if (call->status == CL_INVALID_ARG_INDEX && kernel)
-        explain_index(call, kernel);
-    else if (call->status == CL_INVALID_KERNEL_ARGS && kernel)
-        explain_unset(call, kernel);
-    else if ((call->status == CL_INVALID_WORK_GROUP_SIZE ||
-              call->status == CL_INVALID_WORK_ITEM_SIZE) &&
-             call->index == API_clEnqueueNDRangeKernel)
-        explain_work_group(call, kernel);
-    else if (call->status == CL_LINK_PROGRAM_FAILURE && !call->result)
-        HINT(call, "the driver returned no program, so there is no log to show");
-    else
+    call->thread->writer.is_asking = true;
+    if (call->served == TRACE_SERVED_STUB || has_no_way) {
+        hint_missing_function(call);
+    } else {
+        apply_rules(call);
         build_log_write(call, program_at_fault(call));
+    }
+    call->thread->writer.is_asking = false;
+}
+
+/* Without a trace, nobody has asked for the driver's messages. */
+static bool follows(size_t index)
+{
+    return formats_chosen.begin &&
+           (index == API_clCreateContext || index == API_clCreateContextFromType);
 }
 
 static bool is_wanted(const struct trace_format *format)
@@ -176,4 +101,9 @@ static bool is_wanted(const struct trace_format *format)
     return format->note != NULL;
 }
 
-const struct trace_check hints_check = {.is_wanted = is_wanted, .explain = explain};
+const struct trace_check hints_check = {
+    .is_wanted = is_wanted,
+    .follows = follows,
+    .before = context_messages_listen,
+    .explain = hints_explain,
+};

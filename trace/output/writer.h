@@ -15,7 +15,9 @@ struct writer {
     struct window window;
     const void *open_entry; /* the output_entry of the begun record that ends the window, or NULL */
     uint64_t now_ns;        /* its thread keeps this up to date */
+    uint64_t seq; /* that of its thread's latest call, for a note that comes from within it */
     bool is_in_header;
+    bool is_asking; /* what the driver says meanwhile is about the hints' own questions */
     struct flight *flight;
     struct record *spare_records;
     struct json_plan *plans;          /* WRITER_PLANS of them, once one has been needed */
