@@ -7,7 +7,7 @@ command_sources += files(
   'scratch.c',
   'string_list.c',
 )
-foreach part : ['child', 'disk', 'system']
+foreach part : ['child', 'disk', 'scratch_guard', 'system']
   command_sources += files('@0@_@1@.c'.format(part, system))
 endforeach
 if on_windows

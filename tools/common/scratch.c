@@ -1,6 +1,7 @@
 #include "scratch.h"
 
 #include "files.h"
+#include "scratch_guard.h"
 #include "system.h"
 
 #include <stdlib.h>
@@ -28,6 +29,7 @@ const char *scratch_folder(void)
     if (!folder) {
         folder = system_temporary_folder();
         (void)atexit(clear_away);
+        scratch_guard(folder);
     }
     return folder;
 }

@@ -1,4 +1,4 @@
-/* A temporary folder that goes when the command ends. */
+/* A temporary folder that goes when the command ends, even on a signal. */
 #pragma once
 
 const char *scratch_folder(void);
