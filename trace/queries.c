@@ -36,7 +36,9 @@ static void *wrap(size_t index, struct address address)
     struct os_errors errors = os_errors_save();
     bool is_known = targets_remember(index, target);
     os_errors_restore(errors);
-    return is_known ? (void *)extension_wrappers[index - API_SLOT_COUNT] : address.function;
+    if (!is_known)
+        return address.function;
+    return (void *)extension_wrappers[index - API_SLOT_COUNT];
 }
 
 static bool may_make_objects(const char *name)
@@ -62,11 +64,14 @@ static void note_untraced(struct trace_event *event, const char *name)
 static void begin(struct trace_call *call, enum api_slot slot, uint64_t *args,
                   const struct icd_platform *first)
 {
-    call_begin(call, slot, args, first ? first->id : NULL);
+    if (!first) {
+        call_begin(call, slot, args, NULL);
+        return;
+    }
+    call_begin(call, slot, args, first->id);
 
     /* The loader asks in another way if the driver lacks this very query. */
-    if (first)
-        call->event.served = TRACE_SERVED_DRIVER;
+    call->event.served = TRACE_SERVED_DRIVER;
 }
 
 static void *end(struct trace_call *call, const char *name, struct address address)

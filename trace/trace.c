@@ -26,7 +26,9 @@ static void fill_table(const struct api_table *below)
         bool is_needed = trace_filter.shows_function[slot] || checks_following[slot] ||
                          track_needs(&trace_functions[slot]) || is_query;
 
-        table.slot[slot] = is_needed ? wrappers_table.slot[slot] : below->slot[slot];
+        table.slot[slot] = below->slot[slot];
+        if (is_needed)
+            table.slot[slot] = wrappers_table.slot[slot];
     }
 }
 
@@ -92,7 +94,10 @@ const struct api_table *trace_start(const struct settings *settings, struct trac
         trace_setup.profile_folder = text_copy(settings->of[SETTING_PROFILE_FOLDER].text);
     pending_start(below.table);
     note_run();
-    filter_start(shows_calls ? settings->of[SETTING_TRACE_FILTER].text : "-*");
+    if (shows_calls)
+        filter_start(settings->of[SETTING_TRACE_FILTER].text);
+    else
+        filter_start("-*");
     tags_start(formats_chosen.style.is_json);
     handles_start();
     checks_start();

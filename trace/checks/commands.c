@@ -38,13 +38,15 @@ const char *commands_name(const struct trace_event *call)
 {
     const struct object_name *kernel = event_kernel(call);
 
-    return kernel && kernel->kernel ? kernel->kernel : call->function->name;
+    if (kernel && kernel->kernel)
+        return kernel->kernel;
+    return call->function->name;
 }
 
 static uint64_t bytes_in_region(const struct trace_event *call, int index, int image)
 {
     struct values region = arguments_input(call, index);
-    size_t element = !image;
+    size_t element = 1;
 
     if (image)
         PLATFORM_CALL(call->platform, clGetImageInfo)
@@ -71,8 +73,9 @@ void commands_measure(const struct trace_event *call, struct device_span *span)
     for (size_t i = 0; i < COUNT_OF(transfers); i++) {
         if (transfers[i].slot != call->index)
             continue;
-        span->bytes = transfers[i].size
-                          ? event_word(call, transfers[i].size)
-                          : bytes_in_region(call, transfers[i].region, transfers[i].image);
+        if (transfers[i].size)
+            span->bytes = event_word(call, transfers[i].size);
+        else
+            span->bytes = bytes_in_region(call, transfers[i].region, transfers[i].image);
     }
 }

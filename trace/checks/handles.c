@@ -46,13 +46,16 @@ static void hint_stale(const struct trace_event *call, const struct object_name 
 static bool inspect(const struct trace_event *call, const void *handle, unsigned type,
                     bool was_refused)
 {
-    const struct object_name *name = handle ? event_find(call, handle) : NULL;
+    if (!handle)
+        return false;
 
+    const struct object_name *name = event_find(call, handle);
     if (!name || name->type > TRACE_TYPE_event)
         return false;
 
-    bool fits = type == ANY_TYPE ? name->type == TRACE_TYPE_mem || name->type == TRACE_TYPE_sampler
-                                 : name->type == type;
+    bool fits = name->type == type;
+    if (type == ANY_TYPE)
+        fits = name->type == TRACE_TYPE_mem || name->type == TRACE_TYPE_sampler;
     if (objects_has(name->object, OBJECT_RELEASED)) {
         if (fits && (was_refused || is_surely_stale(call, name)))
             hint_stale(call, name);
@@ -68,7 +71,9 @@ static bool inspect(const struct trace_event *call, const void *handle, unsigned
         formats_note(call, "hint", "%s is a call to %s, and is given %s, which belongs to %s",
                      call->function->name, call->tag->name, name->label,
                      tags_of(name->platform)->name);
-    return type == ANY_TYPE ? fits && is_foreign : !fits || is_foreign;
+    if (type == ANY_TYPE)
+        return fits && is_foreign;
+    return !fits || is_foreign;
 }
 
 static bool inspect_argument(const struct trace_event *call, int index, bool was_refused)
@@ -82,16 +87,23 @@ static bool inspect_argument(const struct trace_event *call, int index, bool was
     if (param->form == TRACE_FORM_PLAIN)
         return inspect(call, list, param->detail, was_refused);
 
-    uint64_t count = param->count < 0 ? 1 : event_word(call, param->count);
-    if (is_bytes)
-        count = count == sizeof(void *);
+    uint64_t count = 1;
+    unsigned type = param->detail;
+    if (param->count >= 0)
+        count = event_word(call, param->count);
+    if (is_bytes && count != sizeof(void *))
+        return false;
+    if (is_bytes) {
+        count = 1;
+        type = ANY_TYPE;
+    }
     if (!count || count > MOST_LISTED ||
         !arguments_seem_readable(call, list, (size_t)count * sizeof(void *)))
         return false;
     for (size_t i = 0; i < count; i++) {
         const void *handle = (void *)(uintptr_t)values_load(list + i, sizeof(void *));
 
-        is_wrong |= inspect(call, handle, is_bytes ? ANY_TYPE : param->detail, was_refused);
+        is_wrong |= inspect(call, handle, type, was_refused);
     }
     return is_wrong;
 }

@@ -20,7 +20,10 @@ static inline bool handles_value_is_plain(const struct trace_event *call)
         return true;
     memcpy(&handle, value, sizeof handle);
 
-    const struct object_name *name = handle ? event_find(call, handle) : NULL;
+    if (!handle)
+        return true;
+
+    const struct object_name *name = event_find(call, handle);
     return !name ||
            (name->platform == call->platform && !objects_has(name->object, OBJECT_RELEASED));
 }

@@ -34,11 +34,12 @@ static size_t copy_list(const struct trace_event *call, cl_queue_properties *lis
 {
     const cl_queue_properties *given = event_pointer(call, PROPERTIES);
     const size_t room = (EVENT_MOST_PROPERTIES - 2) * sizeof *given;
-    size_t readable = given ? os_readable(given, room) / sizeof *given : 0;
 
     list[0] = 0;
     if (!given)
         return 0;
+
+    size_t readable = os_readable(given, room) / sizeof *given;
     for (size_t i = 0; i < readable; i++) {
         list[i] = given[i];
         if (i % 2 == 0 && !given[i])
@@ -108,9 +109,13 @@ static void note_queue(const struct trace_event *call, cl_command_queue handle)
 /* NULL unless the queue keeps times only because we asked. */
 static struct trace_object *if_unasked(const struct trace_event *call, const void *queue)
 {
-    const struct object_name *name = has_unasked ? event_find(call, queue) : NULL;
+    if (!has_unasked)
+        return NULL;
 
-    return name && objects_has(name->object, OBJECT_TIMED_UNASKED) ? name->object : NULL;
+    const struct object_name *name = event_find(call, queue);
+    if (!name || !objects_has(name->object, OBJECT_TIMED_UNASKED))
+        return NULL;
+    return name->object;
 }
 
 static bool is_secret_event(const struct trace_event *call)
@@ -164,9 +169,11 @@ static void before(struct trace_event *call)
 
 static void answer_list(struct trace_event *call, const struct timed_queue *queue)
 {
-    size_t size = queue ? queue->property_count * sizeof queue->properties[0] : 0;
+    size_t size = 0;
     size_t *size_ret = event_pointer(call, SIZE_RET);
 
+    if (queue)
+        size = queue->property_count * sizeof queue->properties[0];
     if (call->args[VALUE] && event_word(call, ROOM) < size) {
         event_set_status(call, CL_INVALID_VALUE);
         return;
@@ -189,9 +196,12 @@ static void returned(struct trace_event *call)
         return;
 
     const struct trace_object *queue = if_unasked(call, event_pointer(call, 0));
-    if (call->index == API_clSetCommandQueueProperty)
-        clear_bit(call->loans.is_timed_unasked ? event_pointer(call, 3) : NULL);
-    else if (call->index == API_clGetEventProfilingInfo && call->loans.is_timed_unasked)
+    if (call->index == API_clSetCommandQueueProperty) {
+        if (call->loans.is_timed_unasked)
+            clear_bit(event_pointer(call, 3));
+        return;
+    }
+    if (call->index == API_clGetEventProfilingInfo && call->loans.is_timed_unasked)
         event_set_status(call, CL_PROFILING_INFO_NOT_AVAILABLE);
     else if (queue && call->loans.is_timed_unasked)
         answer_list(call, queue->timing);

@@ -17,8 +17,10 @@ const char *devices_name(const struct icd_platform *platform, cl_device_id devic
         PLATFORM_CALL(platform, clGetDeviceInfo)
     (device, CL_DEVICE_NAME, sizeof name - 1, name, NULL);
 
-    const char *kept = *name ? words_keep(name, strlen(name)) : NULL;
-    return kept ? kept : "a device with no name";
+    const char *kept = words_keep(name, strlen(name));
+    if (!kept || !*kept)
+        return "a device with no name";
+    return kept;
 }
 
 struct named_device {

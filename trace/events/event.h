@@ -77,7 +77,9 @@ static inline void *event_pointer(const struct trace_event *call, int index)
 
 static inline uint64_t event_word(const struct trace_event *call, int index)
 {
-    return call->params[index].size == 4 ? (uint32_t)call->args[index] : call->args[index];
+    if (call->params[index].size == 4)
+        return (uint32_t)call->args[index];
+    return call->args[index];
 }
 
 /* For a check: has a function that returns its status return this one. */
@@ -100,5 +102,7 @@ static inline const struct object_name *event_kernel(const struct trace_event *c
 {
     int index = call->function->kernel;
 
-    return index < 0 ? NULL : event_find(call, event_pointer(call, index));
+    if (index < 0)
+        return NULL;
+    return event_find(call, event_pointer(call, index));
 }

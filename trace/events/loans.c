@@ -40,7 +40,9 @@ cl_event loans_event(const struct trace_event *call)
         return NULL;
 
     struct values given = arguments_output(call, call->function->event);
-    return given.count ? *(const cl_event *)given.data : call->loans.event;
+    if (!given.count)
+        return call->loans.event;
+    return *(const cl_event *)given.data;
 }
 
 void loans_undo(struct trace_event *call)

@@ -7,7 +7,9 @@
 
 static const char *or_empty(const char *text)
 {
-    return text ? text : "";
+    if (!text)
+        return "";
+    return text;
 }
 
 void headers_text_devices(struct trace_thread *thread, const struct icd_platform *platform)
@@ -26,10 +28,13 @@ void headers_text(struct trace_thread *thread, struct icd_platform **platforms, 
     for (size_t i = 0; i < count; i++) {
         const struct icd_platform *platform = platforms[i];
         const struct driver *driver = platform->driver;
+        const char *joint = "";
 
+        if (driver->isolation)
+            joint = "; isolated, because ";
         sheets_line(&sheet, "# [%s] %s: %s, %s%s%s", driver->tag, driver->path,
-                    or_empty(platform->name), or_empty(platform->version_text),
-                    driver->isolation ? "; isolated, because " : "", or_empty(driver->isolation));
+                    or_empty(platform->name), or_empty(platform->version_text), joint,
+                    or_empty(driver->isolation));
         headers_text_devices(thread, platform);
     }
     sheets_line(&sheet, "# clshim " CLSHIM_VERSION " in process %lu from %s: %s",

@@ -10,7 +10,7 @@ void parts_result(struct record *record, const struct trace_event *call)
     if (value == TRACE_VALUE_ERROR)
         record_signed(record, call->status);
     else if (value == TRACE_VALUE_NOTHING)
-        record_add(record, record->is_json ? "null" : "void");
+        show_mark(record, "void", "null");
     else
         show_word(record, &call->thread->cache, value, 0, call->result);
 }
@@ -29,8 +29,10 @@ void parts_text_line(void *context, const char *text)
 const struct object_name *parts_plan(struct record *record, const struct trace_event *call)
 {
     const struct object_name *kernel = event_kernel(call);
-    uint64_t kind = (kernel ? kernel->serial : 0) * TRACE_FUNCTION_COUNT + call->index;
+    uint64_t kind = call->index;
 
+    if (kernel)
+        kind += kernel->serial * TRACE_FUNCTION_COUNT;
     record->plan = writer_plan(&call->thread->writer, (uint32_t)(kind % UINT32_MAX) + 1);
     return kernel;
 }

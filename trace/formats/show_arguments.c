@@ -38,8 +38,12 @@ static bool add_string(struct record *record, struct string string, size_t limit
     if (!size && !has_ended)
         return false;
 
-    bool has_more = string.length ? size < string.length : !has_ended;
-    record_string(record, string.data, has_more && size > limit ? limit : size, has_more);
+    bool has_more = !has_ended;
+    if (string.length)
+        has_more = size < string.length;
+    if (has_more && size > limit)
+        size = limit;
+    record_string(record, string.data, size, has_more);
     return true;
 }
 
@@ -81,9 +85,9 @@ static bool add_strings(struct record *record, const struct trace_event *call, i
         return false;
     if (!pointers.count && event_word(call, param->count))
         return false;
-    record_add(record, record->is_json ? "[" : "{");
+    show_mark(record, "{", "[");
     add_string_list(record, &pointers, &lengths, arguments_are_in_doubt(call));
-    record_add(record, record->is_json ? "]" : "}");
+    show_mark(record, "}", "]");
     return true;
 }
 
@@ -108,8 +112,10 @@ static inline bool add_bytes(struct record *record, const struct trace_event *ca
 {
     const void *data = event_pointer(call, index);
     size_t size = (size_t)call->args[call->params[index].count];
-    size_t needed = size < SHOW_BYTES_LIMIT ? size : SHOW_BYTES_LIMIT;
+    size_t needed = size;
 
+    if (needed > SHOW_BYTES_LIMIT)
+        needed = SHOW_BYTES_LIMIT;
     if (!size || arguments_readable(call, data, needed) != needed)
         return false;
 
@@ -126,9 +132,13 @@ static bool add_values(struct record *record, const struct trace_event *call, in
 {
     enum trace_form form = call->params[index].form;
     bool is_output = form >= TRACE_FORM_OUT_ONE;
-    struct values values = is_output ? arguments_output(call, index) : arguments_input(call, index);
     struct object_cache *cache = &call->thread->cache;
+    struct values values;
 
+    if (is_output)
+        values = arguments_output(call, index);
+    else
+        values = arguments_input(call, index);
     if (!values.count)
         return false;
     if (values.value == TRACE_VALUE_STRINGS) {
@@ -242,7 +252,10 @@ void show_early_arguments(const struct trace_event *call, struct draft *draft)
     const struct trace_function *function = call->function;
 
     draft->shown_args = 0;
-    add_until(call, draft, overwrites_wait_list(call) ? function->inputs : function->early);
+    if (overwrites_wait_list(call))
+        add_until(call, draft, function->inputs);
+    else
+        add_until(call, draft, function->early);
 }
 
 void show_other_arguments(const struct trace_event *call, struct draft *draft)

@@ -1,6 +1,7 @@
 #include "show_scalars.h"
 
 #include "events/values.h"
+#include "show_values.h"
 #include "text.h"
 
 #include <stdlib.h>
@@ -8,13 +9,19 @@
 static double half_value(uint64_t bits)
 {
     uint32_t exponent = bits >> 10 & 0x1F, fraction = bits & 0x3FF;
-    uint32_t single = (exponent == 0x1F ? 0xFF : exponent + 112) << 23 | fraction << 13;
+    uint32_t wide_exponent = exponent + 112;
     float magnitude;
 
+    if (exponent == 0x1F)
+        wide_exponent = 0xFF;
+
+    uint32_t single = wide_exponent << 23 | fraction << 13;
     memcpy(&magnitude, &single, sizeof magnitude);
     if (!exponent)
         magnitude = (float)fraction / (1 << 24);
-    return bits & 0x8000 ? -magnitude : magnitude;
+    if (bits & 0x8000)
+        return -magnitude;
+    return magnitude;
 }
 
 static double float_value(const void *data, unsigned size)
@@ -35,16 +42,22 @@ static double float_value(const void *data, unsigned size)
 /* With as few digits as give the value back. The host's locale may have its own decimal point. */
 static void add_float(struct record *record, double value, unsigned size)
 {
-    int precision = size == sizeof(double) ? 15 : 6, most = size == sizeof(double) ? 17 : 9;
+    int precision = 6, most = 9;
     char digits[40];
 
+    if (size == sizeof(double)) {
+        precision = 15;
+        most = 17;
+    }
     for (;; precision++) {
         struct text text = TEXT_IN(digits);
 
         text_add_format(&text, "%.*g", precision, value);
 
         double read = strtod(text_string(&text), NULL);
-        if (precision == most || (size == sizeof(double) ? read : (float)read) == value)
+        if (size != sizeof(double))
+            read = (float)read;
+        if (precision == most || read == value)
             break;
     }
     for (const char *at = digits; *at;) {
@@ -72,16 +85,19 @@ static void add_element(struct record *record, const struct scalar_type *type, c
 
 void show_scalars(struct record *record, const struct scalar_type *type, const void *data)
 {
-    record_add(record, record->is_json ? ",\"arg_type\":\"" : "(");
+    show_mark(record, "(", ",\"arg_type\":\"");
     record_add(record, type->name);
     if (type->count > 1)
         record_number(record, type->count);
-    record_add(record, record->is_json ? "\",\"arg_text\":\"" : ")");
-    record_add(record, type->count > 1 ? "{" : "");
+    show_mark(record, ")", "\",\"arg_text\":\"");
+    if (type->count > 1)
+        record_add(record, "{");
     for (unsigned i = 0; i < type->count; i++) {
-        record_add(record, i ? ", " : "");
+        if (i)
+            record_add(record, ", ");
         add_element(record, type, (const char *)data + (size_t)i * type->size);
     }
-    record_add(record, type->count > 1 ? "}" : "");
+    if (type->count > 1)
+        record_add(record, "}");
     record_quote(record);
 }

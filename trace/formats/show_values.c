@@ -48,8 +48,10 @@ static void add_error(struct record *record, int32_t code)
 static void add_grouped(struct record *record, unsigned index, uint64_t word)
 {
     const struct trace_group_names *group = &trace_groups[index];
-    int64_t value = group->is_bits ? (int64_t)word : (int32_t)word;
+    int64_t value = (int32_t)word;
 
+    if (group->is_bits)
+        value = (int64_t)word;
     for (size_t i = 0; i < group->count; i++) {
         const struct trace_constant *constant = &trace_constants[group->first + i];
 
@@ -77,8 +79,10 @@ static void add_version(struct record *record, uint64_t version)
 
 static void add_handle(struct record *record, struct object_cache *cache, uint64_t word)
 {
-    const struct object_name *name = cache ? objects_find(cache, (void *)(uintptr_t)word) : NULL;
+    const struct object_name *name = NULL;
 
+    if (cache)
+        name = objects_find(cache, (void *)(uintptr_t)word);
     if (!word)
         record_null(record);
     else if (name)
@@ -89,8 +93,10 @@ static void add_handle(struct record *record, struct object_cache *cache, uint64
 
 static void add_enum(struct record *record, uint64_t word)
 {
-    const struct trace_enum *entry = (int64_t)word > 0 ? values_find_enum((int64_t)word) : NULL;
+    const struct trace_enum *entry = NULL;
 
+    if ((int64_t)word > 0)
+        entry = values_find_enum((int64_t)word);
     if (entry)
         record_word(record, trace_names + entry->name);
     else
@@ -169,7 +175,9 @@ static const struct field *fields_of(enum trace_value value)
 
     if (value == TRACE_VALUE_IMAGE_FORMAT)
         return format;
-    return value == TRACE_VALUE_IMAGE_DESC ? description : region;
+    if (value == TRACE_VALUE_IMAGE_DESC)
+        return description;
+    return region;
 }
 
 static void add_structure(struct record *record, struct object_cache *cache,
@@ -189,7 +197,9 @@ static size_t length_within(const char *string, size_t room)
 {
     const char *end = memchr(string, '\0', room);
 
-    return end ? (size_t)(end - string) : room;
+    if (!end)
+        return room;
+    return (size_t)(end - string);
 }
 
 void show_one(struct record *record, struct object_cache *cache, const struct values *values)
@@ -269,9 +279,13 @@ void show_partition(struct record *record, const struct values *words)
 
     bracket(record, "{[", false);
     for (size_t i = 0; values_word(words, i) && next_item(record, i); i++) {
-        enum trace_value value = by_domain ? TRACE_VALUE_GROUP : TRACE_VALUE_NUMBER;
+        enum trace_value value = TRACE_VALUE_NUMBER;
 
-        show_word(record, NULL, i ? value : TRACE_VALUE_ENUM, TRACE_GROUP_cl_device_affinity_domain,
+        if (i == 0)
+            value = TRACE_VALUE_ENUM;
+        else if (by_domain)
+            value = TRACE_VALUE_GROUP;
+        show_word(record, NULL, value, TRACE_GROUP_cl_device_affinity_domain,
                   values_word(words, i));
     }
     bracket(record, "}]", false);
@@ -283,9 +297,10 @@ void show_bytes(struct record *record, struct object_cache *cache, const void *d
 
     if (size == 1 || size == 2 || size == 4 || size == 8) {
         uint64_t word = values_load(data, size);
-        const struct object_name *object =
-            size == sizeof(void *) ? objects_find(cache, (void *)(uintptr_t)word) : NULL;
+        const struct object_name *object = NULL;
 
+        if (size == sizeof(void *))
+            object = objects_find(cache, (void *)(uintptr_t)word);
         if (object)
             show_object(record, object);
         else
@@ -299,16 +314,19 @@ void show_bytes(struct record *record, struct object_cache *cache, const void *d
 
         record_add_padded(record, (const char[]){digits[byte >> 4], digits[byte & 15]}, 2, 2);
     }
-    record_add(record, size > SHOW_BYTES_LIMIT ? "...>" : ">");
+    if (size > SHOW_BYTES_LIMIT)
+        record_add(record, "...");
+    record_add(record, ">");
     record_quote(record);
 }
 
 static void add_string_answer(struct record *record, const struct values *answer)
 {
     /* Enough to finish the character at which it is cut. */
-    const size_t most = RECORD_STRING_LIMIT + 4;
-    size_t room = answer->count < most ? answer->count : most;
+    size_t room = RECORD_STRING_LIMIT + 4;
 
+    if (room > answer->count)
+        room = answer->count;
     record_string(record, answer->data, length_within(answer->data, room), false);
 }
 

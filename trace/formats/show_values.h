@@ -41,3 +41,12 @@ void show_bytes(struct record *record, struct object_cache *cache, const void *d
 
 /* What values_of_answer gave, unless that is STRINGS. */
 void show_answer(struct record *record, struct object_cache *cache, const struct values *answer);
+
+/* Adds one of two strings of our own, as the record is text or JSON. */
+static inline void show_mark(struct record *record, const char *in_text, const char *in_json)
+{
+    if (record->is_json)
+        record_add(record, in_json);
+    else
+        record_add(record, in_text);
+}

@@ -87,8 +87,12 @@ static void note(const struct trace_event *call, const char *kind, const char *t
 
     if (!record)
         return;
-    for (size_t i = 0; i < size; i++)
-        text_add_char(&line, (char)(text[i] == '\t' ? ' ' : text[i]));
+    for (size_t i = 0; i < size; i++) {
+        if (text[i] == '\t')
+            text_add_char(&line, ' ');
+        else
+            text_add_char(&line, text[i]);
+    }
     record_add(record, "#   ");
     record_add(record, kind);
     record_add(record, ": ");
@@ -101,7 +105,10 @@ static void line(void *context, const char *text)
 {
     struct sheet sheet = {parts_text_line, context};
 
-    sheets_line(&sheet, "%s%s", *text == '#' ? "" : "# ", text);
+    if (*text == '#')
+        sheets_line(&sheet, "%s", text);
+    else
+        sheets_line(&sheet, "# %s", text);
 }
 
 const struct trace_format text_format = {
