@@ -222,8 +222,8 @@ static void note_object(const struct pending_call *call, const void *handle)
     struct record *record = records_add(handle, queues.count, (const void *)queues.items);
     uint8_t role = call->shape->role;
 
-    if (role == PENDING_ROLE_MAKE_QUEUE)
-        pending_state.has_had_queue = true;
+    if (record && role == PENDING_ROLE_MAKE_QUEUE)
+        records_note_queue(record);
     if (role == PENDING_ROLE_MAKE_USER_EVENT)
         pending_state.unset_events++;
     if (record && (role == PENDING_ROLE_MAKE_USER_EVENT || role == PENDING_ROLE_MAKE_FENCE))

@@ -120,6 +120,10 @@ static bool gives_up(cl_command_queue queue)
 /* Each is retained with the lock held, since another thread may be about to release it. */
 static void flush_awaited_queues(void)
 {
+    if (pending_state.is_in_doubt && state_lock()) {
+        records_need_all_flushed();
+        state_unlock();
+    }
     while (state_lock()) {
         cl_command_queue queue = records_next_to_flush();
         bool is_kept = queue && API_IN(pending_state.below, clRetainCommandQueue)(queue) == 0;

@@ -41,7 +41,7 @@ enum pending_verdict pending_wait(struct pending_wait *wait);
 void pending_hold(cl_command_queue queue);
 
 /* Call it when the program is given a function that enqueues and that the model will not see. From
- * then on, nothing is waited for while any user event is unset. */
+ * then on, nothing is waited for while any user event is unset, and a wait flushes every queue. */
 void pending_doubt(void);
 
 /* Whether this thread is in a function that the program gave to a driver: a callback of any kind,

@@ -18,6 +18,10 @@ static void forget(struct record *record)
             place = &(*place)->next_to_flush;
         *place = record->next_to_flush;
     }
+    if (record->queue_link)
+        *record->queue_link = record->next_queue;
+    if (record->next_queue)
+        record->next_queue->queue_link = record->queue_link;
     map_remove(&pending_state.records, record->handle);
     holds_drop(record->hold);
     free(record);
@@ -63,6 +67,16 @@ void records_release(const void *handle)
         forget(record);
 }
 
+void records_note_queue(struct record *queue)
+{
+    queue->next_queue = pending_state.first_queue;
+    queue->queue_link = &pending_state.first_queue;
+    if (queue->next_queue)
+        queue->next_queue->queue_link = &queue->next_queue;
+    pending_state.first_queue = queue;
+    pending_state.has_had_queue = true;
+}
+
 /* A queue whose references are not known may be gone by the time of the flush. */
 void records_need_flush(struct record *queue)
 {
@@ -74,6 +88,12 @@ void records_need_flush(struct record *queue)
     queue->is_listed = true;
     queue->next_to_flush = pending_state.first_to_flush;
     pending_state.first_to_flush = queue;
+}
+
+void records_need_all_flushed(void)
+{
+    for (struct record *queue = pending_state.first_queue; queue; queue = queue->next_queue)
+        records_need_flush(queue);
 }
 
 cl_command_queue records_next_to_flush(void)

@@ -21,6 +21,7 @@ struct record {
     bool needs_flush, is_listed;
     bool was_flushed_unasked; /* by the model, since the program's last clFinish */
     struct record *next_to_flush;
+    struct record *next_queue, **queue_link; /* in the list of all whose making was seen */
 
     bool is_exact;      /* an event whose hold is of its own command and earlier ones alone */
     uint8_t first_half; /* the role that a semaphore has seen without its counterpart, or 0 */
@@ -41,8 +42,11 @@ struct record *records_get(const void *handle);
 
 void records_release(const void *handle);
 
+void records_note_queue(struct record *queue);
+
 /* Notes that a command depends on what the queue holds now. */
 void records_need_flush(struct record *queue);
+void records_need_all_flushed(void);
 
 /* Takes the next queue that needs a flush off the list, or returns NULL. */
 cl_command_queue records_next_to_flush(void);

@@ -15,7 +15,7 @@ static void start_in_child(void)
 {
     if (!os_lock_recover(&lock)) {
         pending_state.records = (struct map){0};
-        pending_state.first_to_flush = NULL;
+        pending_state.first_queue = pending_state.first_to_flush = NULL;
         pending_state.is_incomplete = true;
     }
     pending_state.running = NULL;

@@ -17,7 +17,7 @@ struct running_callback {
 struct pending_state {
     const struct api_table *below;
     struct map records;
-    struct record *first_to_flush;
+    struct record *first_queue, *first_to_flush;
     size_t unset_events;
     _Atomic(struct running_callback *) running;
 

@@ -14,6 +14,9 @@ def profiles(bench, launch):
         "no profile": lambda: launch("plain"),
         "by hand": lambda: launch("timed"),
         "--profile": lambda: launch("plain", CLSHIM_PROFILE=1),
+        "--profile, kept in a file too": lambda: launch(
+            "plain", CLSHIM_PROFILE=1, CLSHIM_PROFILE_FOLDER=bench.scratch
+        ),
     }
     if bench.intercept:
         env = {**bench.intercepting(), "CLI_DevicePerformanceTiming": 1}
@@ -24,7 +27,7 @@ def profiles(bench, launch):
         ["Profile", "us", "Ratio to by hand"],
         [[name, f"{t / 1000:.2f}", f"{t / times['by hand']:.2f}"] for name, t in times.items()],
     )
-    ours = times["--profile"]
+    ours = times["--profile, kept in a file too"]  # as under clshim run
     print_target("--profile at most 15% over profiling by hand", ours <= 1.15 * times["by hand"])
     if bench.intercept:
         print_target("--profile under the intercept layer", ours < times["intercept layer"])

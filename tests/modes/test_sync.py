@@ -84,6 +84,7 @@ CASES = {
         QUEUED,
     ),
     "unseen function": ("gate 9; unknown 2 -1 0 9" + LAUNCH.format(""), QUEUED),
+    "unseen and unflushed": ("close 3; unknown 1 7 0" + LAUNCH.format(7), WAITED),
     "unseen, and all is set": ("gate 9; unknown 2 -1 0 9; set 9 0" + LAUNCH.format(""), WAITED),
 }
 

@@ -151,7 +151,7 @@ COMMAND(held_up, 1)
     cl_command_queue second = clCreateCommandQueue(context, device, 0, NULL);
     cl_mem buffer = clCreateBuffer(context, CL_MEM_READ_WRITE, 1 << 20, NULL, NULL);
     cl_event gate = clCreateUserEvent(context, NULL), behind, last;
-    const size_t size = 1 << 18;
+    const size_t size = 1 << 15;
     const float factor = 2;
 
     clSetKernelArg(kernel, 0, sizeof(cl_mem), &buffer);
