@@ -13,6 +13,12 @@ enum {
 };
 
 static _Atomic(api_context_notify_fn) programs_own[MOST_FUNCTIONS];
+static atomic_bool has_missed_one;
+
+bool context_messages_are_all_heard(void)
+{
+    return !has_missed_one;
+}
 
 static void write_message(const char *message, uint64_t seq)
 {
@@ -85,6 +91,7 @@ static api_context_notify_fn listener_for(api_context_notify_fn own)
         if (atomic_compare_exchange_strong(&programs_own[i], &known, own) || known == own)
             return listeners[i];
     }
+    has_missed_one = true;
     return NULL;
 }
 

@@ -1,4 +1,5 @@
 /* Mistakes in a kernel's arguments and in the sizes of its launch. */
+#include "context_messages.h"
 #include "events/arguments.h"
 #include "events/filter.h"
 #include "questions.h"
@@ -104,7 +105,7 @@ static size_t find_size(const struct trace_event *call, cl_uint index)
     cl_program program =
         question_handle(call, API_clGetKernelInfo, kernel_of(call), CL_KERNEL_PROGRAM);
 
-    if (!program)
+    if (!program || !context_messages_are_all_heard())
         return 0;
 
     cl_kernel spare =
