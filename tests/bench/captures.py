@@ -5,6 +5,21 @@ import shutil
 from common import medians, print_table, print_target
 
 SIZES = {"64 KiB": (200, 64 << 10), "1 MiB": (50, 1 << 20), "32 MiB": (4, 32 << 20)}
+# The fewer launches of each way, and how many times more there are then.
+GROWTH = {"svm": (2000, 4), "queues": (100, 10), "gated": (500, 4)}
+
+
+def show_growth(time):
+    rows, is_linear = [], True
+    for way, (count, factor) in GROWTH.items():
+        counts = (count, count * factor)
+        each = medians(3, {n: lambda n=n, way=way: time(n, way) * n for n in counts})
+        ratio = each[counts[1]] / each[count]
+        rows.append([way, count, f"{each[count] / 1e6:.0f}", factor, f"{ratio:.1f}"])
+        is_linear &= ratio < 1.25 * factor
+    heads = ["Launches with", "Count", "ms", "Times the count", "Times the time"]
+    print_table("How a capture's time grows", heads, rows)
+    print_target("a capture grows no faster than its job", is_linear)
 
 
 def run(bench):
@@ -23,6 +38,7 @@ def run(bench):
         print("\nThere is no PoCL, so captures were not measured.")
         return
     ways = {"no layer": {}, "not chosen": {**layer, "CLSHIM_CAPTURE_KERNEL": "another"}}
+    ways["sampled"] = {**layer, "CLSHIM_CAPTURE_LAUNCHES": "sample"}
     times = medians(
         21, {way: lambda e=env: time("launches", 20_000, "plain", **e) for way, env in ways.items()}
     )
@@ -57,6 +73,8 @@ def run(bench):
             "a chosen launch takes less than under the intercept layer",
             all(each["captured"] < each["intercept layer"] for each in found.values()),
         )
+
+    show_growth(lambda *words: time("captures", *words, **layer))
 
     peak = bench.scratch / "peak"
     rows = []

@@ -1,4 +1,4 @@
-/* Takes each argument as a step on the first device, and prints any error. `N*STEP` repeats one.
+/* Takes each argument as a step on the last device, and prints any error. `N*STEP` repeats one.
  * capture_script 'buffer a 64 32' 'gate g' 'add a a 16 <g' 'open g' 'show a' */
 #include "script.h"
 
@@ -125,16 +125,6 @@ static cl_int print_event(const struct step *step)
     return clReleaseEvent(event);
 }
 
-static cl_int print_references(const struct step *step)
-{
-    cl_uint count = 0;
-    cl_int status = clGetMemObjectInfo(step->objects[0]->handle, CL_MEM_REFERENCE_COUNT,
-                                       sizeof count, &count, NULL);
-
-    printf("%u\n", (unsigned)count);
-    return status;
-}
-
 static cl_int launch_again(void)
 {
     const size_t one = 1;
@@ -245,7 +235,6 @@ static const struct verb verbs[] = {
     {"open", open_gate},
     {"wait", wait_for},
     {"event", print_event},
-    {"references", print_references},
     {"callback", call_back},
     {"threads", run_threads},
     {"commands", run_command_buffer},
@@ -302,10 +291,14 @@ static cl_int take(const char *text)
 
 int main(int argc, char **argv)
 {
+    cl_device_id devices[16];
+    cl_uint device_count = 0;
+
     (void)setvbuf(stdout, NULL, _IOLBF, 0);
     if (clGetPlatformIDs(1, &platform, NULL) != CL_SUCCESS ||
-        clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL) != CL_SUCCESS)
+        clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 16, devices, &device_count) != CL_SUCCESS)
         return 2;
+    device = devices[device_count - 1];
     script_context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
     take("queue q");
     for (int i = 1; i < argc; i++) {

@@ -110,7 +110,7 @@ def test_launch_names_its_driver_and_the_build_that_took_effect(cpus):
 
 
 def test_second_of_two_devices_with_one_name_is_told_from_the_first(cpus):
-    saved = Captured(cpus, f"{TWO}; add a b 1", "--devices=0:1", POCL_DEVICES="pthread pthread")
+    saved = Captured(cpus, f"{TWO}; add a b 1", POCL_DEVICES="pthread pthread")
     assert saved.launches[0]["device_twin"] == 1
 
 

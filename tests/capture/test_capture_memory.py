@@ -152,9 +152,10 @@ class Model:
         size = 4 * region[0] * region[1] * region[2]
         verb = choose(["write", "fill", "map", "peek", "copy", "copy", "copy", "rectangle"])
         if verb == "rectangle":
-            to, source = choose(["ab", "bp", "pb"])
+            to, source = choose(["ab", "ba", "ab", "pb"])
             (words, places), (more, sources) = (self.rectangle(n, region) for n in (to, source))
-            if choose([True, False]):
+            # PoCL 3.1 crashes when it copies a rectangle of a sub-buffer.
+            if to != "p" and choose([True, True, False]):
                 self.move([verb, to, source, *region, *words, *more], places, sources)
             else:
                 self.move([verb, to, *region, *words], places)

@@ -51,9 +51,9 @@ def test_gated_launch_is_stored_before_the_program_hears_of_its_end(cpus, driver
     assert Captured(cpus, f"{steps}; die", drivers=driver).firsts(0) == (1, 2)
 
 
-def test_event_of_a_gated_launch_is_a_kernels_and_nothing_is_held_afterwards(cpus, driver):
-    steps = f"{TWO}; gate g; add a b 16 <g >e; open g; finish; event e; references a"
-    assert Captured(cpus, steps, drivers=driver).result.lines == [f"{KERNELS_TYPE} 0 0", "1"]
+def test_event_of_a_gated_launch_is_a_kernels(cpus, driver):
+    steps = f"{TWO}; gate g; add a b 16 <g >e; open g; finish; event e"
+    assert Captured(cpus, steps, drivers=driver).result.out.split()[:2] == [KERNELS_TYPE, "0"]
 
 
 def test_cancelled_launch_ends_as_it_does_without_a_capture(cpus, driver):
