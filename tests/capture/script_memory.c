@@ -66,14 +66,15 @@ static cl_int make_image(const struct step *step)
     return status;
 }
 
-/* svm NAME SIZE FLAGS */
+/* svm NAME SIZE FLAGS, on a CPU. It is cleared out of any layer's sight. */
 static cl_int make_svm(const struct step *step)
 {
     cl_svm_mem_flags flags = CL_MEM_READ_WRITE | step->numbers[1];
     void *start = clSVMAlloc(script_context, flags, step->numbers[0], 0);
 
     *step->objects[0] = (struct object){OBJECT_SVM, start, step->numbers[0]};
-    return start == NULL;
+    memset(start, 0, step->numbers[0]);
+    return CL_SUCCESS;
 }
 
 static cl_int release(const struct step *step)
@@ -212,12 +213,29 @@ static cl_int poke(const struct step *step)
     return CL_SUCCESS;
 }
 
+/* litter SVM OFFSET puts the allocation's own address there, as an earlier use of the heap might.
+ */
+static cl_int litter(const struct step *step)
+{
+    memcpy(address_in(step->objects[0], step->numbers[0]), &step->objects[0]->handle,
+           sizeof(void *));
+    return CL_SUCCESS;
+}
+
 const struct verb script_memory_verbs[] = {
-    {"buffer", make_buffer},  {"part", make_part},
-    {"image", make_image},    {"svm", make_svm},
-    {"release", release},     {"write", write_to},
-    {"fill", fill},           {"map", map},
-    {"peek", peek},           {"copy", copy},
-    {"rectangle", rectangle}, {"show", show},
-    {"poke", poke},           {0},
+    {"buffer", make_buffer},
+    {"part", make_part},
+    {"image", make_image},
+    {"svm", make_svm},
+    {"release", release},
+    {"write", write_to},
+    {"fill", fill},
+    {"map", map},
+    {"peek", peek},
+    {"copy", copy},
+    {"rectangle", rectangle},
+    {"show", show},
+    {"poke", poke},
+    {"litter", litter},
+    {0},
 };

@@ -99,6 +99,14 @@ def test_launch_on_set_memory_leaves_it_set_and_one_that_is_not_captured_sets_al
     assert states == [[SET], [SET], [UNSET, SET]]
 
 
+@pytest.mark.parametrize(
+    ("offset", "reason"), [(8, "its memory holds pointers into SVM"), (16, None)]
+)
+def test_pointer_in_bytes_that_nothing_wrote_is_no_reason_to_refuse(cpus, offset, reason):
+    saved = Captured(cpus, f"svm a 24; fill a 0 13; finish; litter a {offset}; add a a 1")
+    assert saved.reasons == [reason]
+
+
 class Model:
     """Makes random steps, and follows each byte through them."""
 
@@ -154,7 +162,7 @@ class Model:
         if verb == "rectangle":
             to, source = choose(["ab", "ba", "ab", "pb"])
             (words, places), (more, sources) = (self.rectangle(n, region) for n in (to, source))
-            # PoCL 3.1 crashes when it copies a rectangle of a sub-buffer.
+            # PoCL 3.1 crashes when it copies a rectangle or an image to a sub-buffer.
             if to != "p" and choose([True, True, False]):
                 self.move([verb, to, source, *region, *words, *more], places, sources)
             else:
@@ -162,7 +170,7 @@ class Model:
             return
         names = choose("abpis")
         if verb == "copy":
-            names = choose(["ab", "bp", "pb", "ij", "ji", "ia", "bi", "pj", "st", "ts"])
+            names = choose(["ab", "bp", "pb", "ij", "ji", "ia", "bi", "aj", "st", "ts"])
         ends = [self.pixels(n, region) if n in "ij" else self.linear(n, size, 4) for n in names]
         extent = region if set(names) & set("ij") else [size]
         words = [verb, *names, *(word for end in ends for word in end[0]), *extent]

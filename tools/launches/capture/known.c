@@ -51,18 +51,19 @@ struct known *known_root(struct known *object)
     return object;
 }
 
-bool known_has_svm_pointer(const void *data, size_t size)
+size_t known_count_svm_pointers(const void *data, size_t size)
 {
-    bool is_found = false;
+    size_t count = 0;
     uintptr_t word;
 
     known_lock();
-    for (size_t at = 0; svm.count && !is_found && at + sizeof word <= size; at += sizeof word) {
+    for (size_t at = 0; svm.count && at + sizeof word <= size; at += sizeof word) {
         memcpy(&word, (const char *)data + at, sizeof word);
-        is_found = word >= svm.lowest && word < svm.end && svm_index_find(&svm, word);
+        if (word >= svm.lowest && word < svm.end && svm_index_find(&svm, word))
+            count++;
     }
     known_unlock();
-    return is_found;
+    return count;
 }
 
 static void free_parts(struct known *object)

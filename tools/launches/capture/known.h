@@ -57,8 +57,8 @@ void known_retain(const void *handle);
 void known_release(const void *handle);
 void known_free_svm(const void *start);
 
-/* Whether an aligned word of the data points into an SVM allocation. */
-bool known_has_svm_pointer(const void *data, size_t size);
+/* How many of the data's words point into an SVM allocation. */
+size_t known_count_svm_pointers(const void *data, size_t size);
 
 /* The rest need the lock, which is never held across a call that may wait or call back. */
 void known_lock(void);

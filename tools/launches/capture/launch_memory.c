@@ -53,7 +53,7 @@ static const char *objection_to(const struct argument *argument, cl_kernel kerne
         return "an argument points to memory that clSVMAlloc did not give";
     if (argument->kind == ARGUMENT_EMPTY || is_sampler(argument))
         return NULL;
-    if (known_has_svm_pointer(argument->bytes, argument->size)) {
+    if (known_count_svm_pointers(argument->bytes, argument->size)) {
         uses_forget_unset();
         return "an argument holds a pointer into SVM";
     }
@@ -318,6 +318,23 @@ void launch_memory_pass_on_unset(const struct launch_memory *memory, uint64_t in
     known_unlock();
 }
 
+/* A CPU's new memory comes from the heap, and may hold anything that lay there. A captured launch
+ * has added no pointer to it. */
+static size_t count_stale_pointers(const struct piece *piece, const char *contents)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < piece->unset.count; i++) {
+        const struct unset_run *run = &piece->unset.runs[i];
+        size_t start = (run->offset + sizeof(void *) - 1) / sizeof(void *) * sizeof(void *);
+        size_t end = run->offset + run->size;
+
+        if (start < end)
+            count += known_count_svm_pointers(contents + start, end - start);
+    }
+    return count;
+}
+
 const char *launch_memory_store(struct piece *piece, enum launch_side side, const void *contents)
 {
     struct store_name name = store_name_of(STORE_DATA, contents, piece->size);
@@ -329,7 +346,9 @@ const char *launch_memory_store(struct piece *piece, enum launch_side side, cons
         return "another thread used its memory meanwhile";
 
     /* A replay has its memory at other addresses. */
-    if (known_has_svm_pointer(contents, piece->size)) {
+    if (side == LAUNCH_BEFORE)
+        piece->stale_pointers = count_stale_pointers(piece, contents);
+    if (known_count_svm_pointers(contents, piece->size) > piece->stale_pointers) {
         uses_forget_unset();
         return "its memory holds pointers into SVM";
     }

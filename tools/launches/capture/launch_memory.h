@@ -16,6 +16,7 @@ struct piece {
     size_t offset, size;
     cl_mem_flags flags;
     struct unset unset;         /* before the launch */
+    size_t stale_pointers;      /* into SVM, in bytes that may be unset */
     uint64_t queue_changes;     /* of its memory, when the launch was made */
     bool is_disturbed;          /* another thread enqueued a command on it among ours */
     struct store_name names[2]; /* of its contents on each side; empty until they are stored */
