@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 import real
-from captures import launches, replay
+from captures import replay
 from commands import environment, program
 from scripted import (
     FILLED,
@@ -62,6 +62,11 @@ def test_cancelled_launch_ends_as_it_does_without_a_capture(cpus, driver):
     assert (saved.result.out, plain.status) == (plain.out, 0)
     assert "the program" not in saved.result.err
     assert saved.reasons == ["it was cancelled, or a command before it failed"]
+
+
+def test_cancelled_launch_without_an_event_does_not_abort_pocl(cpus):
+    saved = Captured(cpus, f"{TWO}; gate g; add a b 16 <g; open g 5; finish; show a")
+    assert (saved.result.out, "the program" in saved.result.err) == ("16\n", False)
 
 
 def test_event_of_a_gated_launch_has_the_kernels_times(cpus):
@@ -132,16 +137,19 @@ def test_launch_may_wait_for_a_queue_that_is_flushed_later(cpus):
 POLLING = f"{TWO}; buffer h 64 {ON_HOST}; spin h h 1; add a b 16; flush; poke 2; show a"
 
 
-def test_kernel_that_polls_is_named_with_the_way_to_leave_it_out(cpus):
-    words = ["capture", "--drivers=pocl", "--output=saved", "--", *script(cpus, POLLING)]
+@pytest.mark.parametrize(
+    ("kernels", "awaited", "name"),
+    [("*", "kernel spin", "spin"), ("add", "the commands before kernel add", "NAME")],
+)
+def test_kernel_that_polls_is_named_with_the_way_to_leave_it_out(cpus, kernels, awaited, name):
+    words = ["capture", "--drivers=pocl", "--output=saved", f"--kernel={kernels}"]
     options = {"env": cpus.environment(**environment(cpus)), "cwd": cpus.root, "text": True}
-    command = ["timeout", "60", program(cpus), *words]
+    command = ["timeout", "60", program(cpus), *words, "--", *script(cpus, POLLING)]
     with subprocess.Popen(command, stderr=subprocess.PIPE, **options) as running:
         line = running.stderr.readline()
         running.terminate()
-    assert line.startswith("clshim: still waiting for kernel spin. ")
-    assert line.endswith(" --kernel=-spin\n")
-    assert launches(cpus.root / "saved")[0]["finished"] is False
+    assert line.startswith(f"clshim: still waiting for {awaited}. ")
+    assert line.endswith(f" --kernel=-{name}\n")
 
 
 def test_launches_behind_a_kernel_that_is_left_out_are_captured(cpus):

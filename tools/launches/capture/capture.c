@@ -1,5 +1,7 @@
 #include "capture.h"
 
+#include "below.h"
+
 #include <stdlib.h>
 
 void capture_store(struct capture *capture, enum launch_side side)
@@ -61,6 +63,8 @@ struct capture_statuses capture_ask_statuses(const struct capture *capture)
 
 void capture_free(struct capture *capture)
 {
+    if (capture->end)
+        BELOW(clReleaseEvent)(capture->end);
     chain_free(&capture->chain);
     readback_free(&capture->readbacks[LAUNCH_BEFORE]);
     readback_free(&capture->readbacks[LAUNCH_AFTER]);

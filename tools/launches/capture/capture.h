@@ -9,11 +9,12 @@ struct capture {
     struct chain chain;
     struct readback readbacks[2]; /* for each side */
     cl_event launched;            /* the launch's own event, among the chain's; or NULL */
+    cl_event end;                 /* of a marker behind a chain that was not waited for; or NULL */
     bool is_in_order;             /* its queue */
 
     /* For unfinished.c */
     struct capture *previous, *next, *next_claimed;
-    bool is_claimed;
+    bool is_claimed, is_due;
 };
 
 /* Stores a side whose reads are complete, unless that has been done or the launch is refused. It

@@ -8,9 +8,7 @@
 #include "unfinished.h"
 #include "uses.h"
 
-#define LEAVE_IT_OUT                                                                               \
-    "A kernel that polls memory which the program sets later cannot be waited for. Leave it out "  \
-    "with --kernel=-"
+#define IF_IT_POLLS "polls memory that the program sets later, leave it out with --kernel=-"
 
 struct attempt {
     const struct launch_call *call;
@@ -18,20 +16,27 @@ struct attempt {
     bool may_wait; /* until a wait is given up */
 };
 
+/* A kernel that polls is met as itself, unless it has been passed over. */
 static void tell_of_earlier_commands(void *context)
 {
-    const struct attempt *attempt = context;
+    const struct launch_call *call = ((const struct attempt *)context)->call;
 
-    folder_complain("still waiting for the commands before kernel %s. " LEAVE_IT_OUT "NAME",
-                    attempt->call->kernel->name);
+    if (call->follows_others)
+        folder_complain(
+            "still waiting for the commands before kernel %s. If one is a kernel that " IF_IT_POLLS
+            "NAME",
+            call->kernel->name);
 }
 
+/* One that is merely slow is not named again and again. */
 static void tell_of_kernel(void *context)
 {
-    const struct attempt *attempt = context;
-    const char *name = attempt->call->kernel->name;
+    static _Atomic uint64_t last_told;
+    const struct kernel *kernel = ((const struct attempt *)context)->call->kernel;
 
-    folder_complain("still waiting for kernel %s. " LEAVE_IT_OUT "%s", name, name);
+    if (atomic_exchange(&last_told, kernel->identity) != kernel->identity)
+        folder_complain("still waiting for kernel %s. If it " IF_IT_POLLS "%s", kernel->name,
+                        kernel->name);
 }
 
 /* Returns whether the chain's last command has ended, and then sets how. */
@@ -221,10 +226,27 @@ static cl_int launch_in_chain(struct attempt *attempt)
     return status;
 }
 
-static cl_int run_captured(struct attempt *attempt, cl_event *event)
+/* The program never gets an event that the chain will ask about, since a driver may keep an event
+ * locked for as long as the program's callback for it runs. */
+static void give_event(struct attempt *attempt, cl_event *event)
 {
     struct capture *capture = attempt->capture;
+    const struct chain *chain = &capture->chain;
 
+    if (!attempt->may_wait)
+        BELOW(clEnqueueMarkerWithWaitList)(chain->queue, 1, &chain->last, &capture->end);
+    if (!event)
+        return;
+    *event = capture->launched;
+    if (capture->end) {
+        stand_ins_add(capture->end, capture->launched);
+        *event = capture->end;
+    }
+    BELOW(clRetainEvent)(*event);
+}
+
+static cl_int run_captured(struct attempt *attempt, cl_event *event)
+{
     take_inputs(attempt);
     if (is_refused(attempt) && attempt->may_wait) {
         const struct launch_call *call = attempt->call;
@@ -235,12 +257,8 @@ static cl_int run_captured(struct attempt *attempt, cl_event *event)
     cl_int status = launch_in_chain(attempt);
     if (!is_refused(attempt))
         take_outputs(attempt);
-    if (status != CL_SUCCESS || !event)
-        return status;
-    if (attempt->may_wait)
-        *event = stand_ins_give(capture->launched, capture->launched);
-    else
-        *event = stand_ins_give(capture->chain.last, capture->launched);
+    if (status == CL_SUCCESS)
+        give_event(attempt, event);
     return status;
 }
 

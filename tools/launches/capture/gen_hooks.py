@@ -67,7 +67,7 @@ TRANSFERS = {
 # The flags of a mapping, which sets bytes unless it is for reading alone.
 MAP_FLAGS = {"MapBuffer": "map_flags", "MapImage": "map_flags", "SVMMap": "flags"}
 # After these, launches that could not be waited for may be over.
-ENDINGS = ("clFinish", "clWaitForEvents", "clSetUserEventStatus", "clReleaseContext")
+ENDINGS = ("clFinish", "clWaitForEvents", "clReleaseContext")
 
 
 def transfer_of(f: Function, command: str) -> str:

@@ -14,6 +14,7 @@ struct launch_call {
 
     const struct kernel *kernel; /* NULL unless it is known */
     uint64_t number;             /* among the launches of the wanted kernels */
+    bool follows_others;         /* an earlier launch was left out by its name or its number */
 };
 
 /* Passes the call on to the driver, with this wait list. */

@@ -9,17 +9,23 @@
 
 static const char *ranges; /* NULL for a sample */
 static uint64_t last_number;
+static bool has_left_out;
 
 /* With the lock held. */
 static bool choose(struct launch_call *call)
 {
     uint64_t identity = 0;
+    bool is_wanted = !call->kernel || call->kernel->is_wanted;
 
-    if (call->kernel && !call->kernel->is_wanted)
+    call->follows_others = has_left_out;
+    if (is_wanted)
+        call->number = ++last_number;
+    if (!is_wanted || (ranges && !choice_has_number(ranges, call->number))) {
+        has_left_out = true;
         return false;
-    call->number = ++last_number;
+    }
     if (ranges)
-        return choice_has_number(ranges, call->number);
+        return true;
     if (call->kernel)
         identity = call->kernel->identity;
     return sample_takes(identity, launch_call_shape(call));

@@ -100,6 +100,7 @@ static void add_hooks(const struct api_table *below, cl_uint count)
     kernels_add_hooks(given.kernels);
     extensions_add_hooks();
     stand_ins_add_hooks();
+    unfinished_add_hooks(below);
     launches_add_hooks(given.launches);
     os_at_fork(before_fork, after_fork_in_parent);
     os_at_fork_in_child(after_fork_in_child);

@@ -16,30 +16,23 @@ struct stand_in {
 static struct map by_event;
 static atomic_size_t count;
 
-static bool add(cl_event last, cl_event launched)
+void stand_ins_add(cl_event marker, cl_event launched)
 {
     struct stand_in *stand_in = heap_get(sizeof *stand_in);
 
     if (!stand_in)
-        return false;
+        return;
     *stand_in = (struct stand_in){launched, 1};
     known_lock();
 
-    bool is_added = map_put(&by_event, last, stand_in);
+    bool is_added = map_put(&by_event, marker, stand_in);
     known_unlock();
-    if (is_added)
-        count++;
-    else
+    if (!is_added) {
         free(stand_in);
-    return is_added;
-}
-
-cl_event stand_ins_give(cl_event last, cl_event launched)
-{
-    BELOW(clRetainEvent)(last);
-    if (last != launched && add(last, launched))
-        BELOW(clRetainEvent)(launched);
-    return last;
+        return;
+    }
+    count++;
+    BELOW(clRetainEvent)(launched);
 }
 
 /* Any other event answers for itself. */

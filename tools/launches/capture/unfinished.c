@@ -1,9 +1,11 @@
 #include "unfinished.h"
 
 #include "below.h"
+#include "heap.h"
 #include "map.h"
 #include "os_lock.h"
 #include "os_process.h"
+#include "os_thread.h"
 
 #include <stdatomic.h>
 
@@ -12,11 +14,19 @@ enum {
     MOST_BYTES = 1 << 30, /* of inputs and outputs together */
 };
 
+/* A marker that its own callback could not release, since the driver may have had it locked. */
+struct ended {
+    struct ended *next;
+    cl_event marker;
+};
+
 /* Never held across a call to the driver, whose callbacks take it. */
 static struct os_lock lock;
 
+static api_clSetEventCallback set_callback;
 static struct capture *newest;
 static struct map by_index; /* a callback may come when its capture is gone */
+static struct ended *_Atomic ended;
 static atomic_size_t count;
 static _Atomic uint64_t bytes;
 
@@ -35,74 +45,6 @@ bool unfinished_has_room(uint64_t size)
     if (!has_room(size))
         unfinished_collect();
     return has_room(size);
-}
-
-static void store_up_to(enum launch_side side, cl_int status, void *key)
-{
-    if (status != CL_COMPLETE)
-        return;
-    os_lock_take(&lock);
-
-    struct capture *capture = map_get(&by_index, key);
-    if (capture)
-        capture_store(capture, LAUNCH_BEFORE);
-    if (capture && side == LAUNCH_AFTER)
-        capture_store(capture, LAUNCH_AFTER);
-    os_lock_drop(&lock);
-}
-
-static void CL_CALLBACK on_inputs(cl_event event, cl_int status, void *key)
-{
-    (void)event;
-    store_up_to(LAUNCH_BEFORE, status, key);
-}
-
-static void CL_CALLBACK on_outputs(cl_event event, cl_int status, void *key)
-{
-    (void)event;
-    store_up_to(LAUNCH_AFTER, status, key);
-}
-
-static void collect_at_exit(void)
-{
-    if (!os_libraries_are_gone() && os_lock_take_patiently(&lock)) {
-        os_lock_drop(&lock);
-        unfinished_collect();
-    }
-}
-
-static void enter(struct capture *capture)
-{
-    static atomic_bool has_exit_handler;
-
-    /* One that is registered this late runs before the driver's own. */
-    if (!atomic_exchange(&has_exit_handler, true))
-        os_at_exit(collect_at_exit);
-    os_lock_take(&lock);
-    capture->is_claimed = true;
-    capture->next = newest;
-    if (newest)
-        newest->previous = capture;
-    newest = capture;
-    map_put(&by_index, key_of(capture), capture);
-    count++;
-    bytes += 2 * capture->file.memory.size;
-    os_lock_drop(&lock);
-}
-
-void unfinished_add(struct capture *capture)
-{
-    cl_event inputs = capture->readbacks[LAUNCH_BEFORE].done;
-    bool is_refused = capture->file.stage == LAUNCH_REFUSED;
-
-    enter(capture);
-    if (!is_refused && inputs)
-        BELOW(clSetEventCallback)(inputs, CL_COMPLETE, on_inputs, key_of(capture));
-    if (!is_refused)
-        BELOW(clSetEventCallback)(capture->chain.last, CL_COMPLETE, on_outputs, key_of(capture));
-    os_lock_take(&lock);
-    capture->is_claimed = false;
-    os_lock_drop(&lock);
 }
 
 /* Oldest first. No other thread frees one that is claimed, or uses its chain. */
@@ -135,16 +77,21 @@ static void take_out(struct capture *capture)
     bytes -= 2 * capture->file.memory.size;
 }
 
-static void collect(struct capture *capture)
+/* Gives up the claim, unless a callback has meanwhile found the capture over. */
+static bool leave(struct capture *capture)
 {
-    if (!chain_is_over(&capture->chain)) {
-        os_lock_take(&lock);
-        capture->is_claimed = false;
-        os_lock_drop(&lock);
-        return;
-    }
+    os_lock_take(&lock);
 
+    bool is_left = !capture->is_due;
+    capture->is_claimed = !is_left;
+    os_lock_drop(&lock);
+    return is_left;
+}
+
+static void conclude(struct capture *capture)
+{
     struct capture_statuses statuses = capture_ask_statuses(capture);
+
     os_lock_take(&lock);
     capture_conclude(capture, statuses);
     take_out(capture);
@@ -152,15 +99,162 @@ static void collect(struct capture *capture)
     capture_free(capture);
 }
 
-/* In a callback the driver may hold the lock of an event that this would ask about. */
+static void release_markers(void)
+{
+    os_lock_take(&lock);
+
+    struct ended *first = atomic_exchange(&ended, NULL);
+    os_lock_drop(&lock);
+    while (first) {
+        struct ended *next = first->next;
+
+        BELOW(clReleaseEvent)(first->marker);
+        free(first);
+        first = next;
+    }
+}
+
+/* During a callback the driver may hold the lock of an event that this would ask about. */
 void unfinished_collect(void)
 {
-    if (!count || pending_is_in_callback())
+    if ((!count && !ended) || pending_has_callback_running())
         return;
     for (struct capture *capture = claim_all(), *next; capture; capture = next) {
         next = capture->next_claimed;
-        collect(capture);
+        if (chain_is_over(&capture->chain) || !leave(capture))
+            conclude(capture);
     }
+    release_markers();
+}
+
+/* PoCL cancels a whole chain within this call, with the locks of its events held, and tells their
+ * callbacks that they are complete. So the thread is marked meanwhile, and ours do nothing. */
+static cl_int CL_API_CALL set_user_event(cl_event event, cl_int value)
+{
+    void *outer = os_thread_data();
+
+    if (value < CL_COMPLETE)
+        os_thread_data_set(event);
+
+    cl_int status = BELOW(clSetUserEventStatus)(event, value);
+    os_thread_data_set(outer);
+    unfinished_collect();
+    return status;
+}
+
+static bool is_cancelling(void)
+{
+    return os_thread_data() != NULL;
+}
+
+static void store_up_to(enum launch_side side, cl_int status, void *key)
+{
+    if (status != CL_COMPLETE || is_cancelling())
+        return;
+    os_lock_take(&lock);
+
+    struct capture *capture = map_get(&by_index, key);
+    if (capture)
+        capture_store(capture, LAUNCH_BEFORE);
+    if (capture && side == LAUNCH_AFTER)
+        capture_store(capture, LAUNCH_AFTER);
+    os_lock_drop(&lock);
+}
+
+static void CL_CALLBACK on_inputs(cl_event event, cl_int status, void *key)
+{
+    (void)event;
+    store_up_to(LAUNCH_BEFORE, status, key);
+}
+
+static void CL_CALLBACK on_outputs(cl_event event, cl_int status, void *key)
+{
+    (void)event;
+    store_up_to(LAUNCH_AFTER, status, key);
+}
+
+/* With the lock held. */
+static void set_marker_aside(struct capture *capture)
+{
+    struct ended *entry = heap_get(sizeof *entry);
+
+    if (entry) {
+        *entry = (struct ended){ended, capture->end};
+        ended = entry;
+    }
+    capture->end = NULL;
+}
+
+/* The chain's events keep the program's memory alive, and it may be waiting for a destructor. */
+static void CL_CALLBACK on_end(cl_event event, cl_int status, void *key)
+{
+    (void)event, (void)status;
+    if (is_cancelling())
+        return;
+    os_lock_take(&lock);
+
+    struct capture *capture = map_get(&by_index, key);
+    bool is_ours = capture && !capture->is_claimed;
+    if (is_ours)
+        set_marker_aside(capture);
+    if (capture) {
+        capture->is_due = true;
+        capture->is_claimed = true;
+    }
+    os_lock_drop(&lock);
+    if (is_ours)
+        conclude(capture);
+}
+
+static void collect_at_exit(void)
+{
+    if (!os_libraries_are_gone() && os_lock_take_patiently(&lock)) {
+        os_lock_drop(&lock);
+        unfinished_collect();
+    }
+}
+
+static void enter(struct capture *capture)
+{
+    static atomic_bool has_exit_handler;
+
+    /* One that is registered this late runs before the driver's own. */
+    if (!atomic_exchange(&has_exit_handler, true))
+        os_at_exit(collect_at_exit);
+    os_lock_take(&lock);
+    capture->is_claimed = true;
+    capture->next = newest;
+    if (newest)
+        newest->previous = capture;
+    newest = capture;
+    if (key_of(capture))
+        map_put(&by_index, key_of(capture), capture);
+    count++;
+    bytes += 2 * capture->file.memory.size;
+    os_lock_drop(&lock);
+}
+
+void unfinished_add(struct capture *capture)
+{
+    cl_event inputs = capture->readbacks[LAUNCH_BEFORE].done;
+    bool is_refused = capture->file.stage == LAUNCH_REFUSED;
+    void *key = key_of(capture);
+
+    enter(capture);
+    if (!is_refused && inputs)
+        set_callback(inputs, CL_COMPLETE, on_inputs, key);
+    if (!is_refused)
+        set_callback(capture->chain.last, CL_COMPLETE, on_outputs, key);
+    if (capture->end)
+        set_callback(capture->end, CL_COMPLETE, on_end, key);
+    if (!leave(capture))
+        conclude(capture);
+}
+
+void unfinished_add_hooks(const struct api_table *drivers)
+{
+    set_callback = API_IN(drivers, clSetEventCallback);
+    HOOK(clSetUserEventStatus, set_user_event);
 }
 
 void unfinished_before_fork(void)
@@ -172,6 +266,7 @@ void unfinished_after_fork(bool is_child)
 {
     if (is_child) {
         newest = NULL;
+        ended = NULL;
         map_clear(&by_index);
         count = 0;
         bytes = 0;

@@ -5,6 +5,10 @@
 
 #include "capture.h"
 
+/* Our callbacks are set through `drivers`, so that pending.h does not take them for the program's.
+ */
+void unfinished_add_hooks(const struct api_table *drivers);
+
 /* Whether one more, with so many bytes of memory, stays within the stated limits. */
 bool unfinished_has_room(uint64_t size);
 
