@@ -122,10 +122,10 @@ def test_images_of_every_kind_go_from_one_driver_to_another(cpus, drivers):
     assert compare(cpus, "image_kinds", drivers=drivers)["counts"] == {"agrees": 3}
 
 
-def test_launch_that_the_other_driver_refuses_is_shown_with_the_errors_name(cpus):
+def test_launch_beyond_the_other_devices_limit_is_shown_with_both_numbers(cpus):
     (launch,) = compare(cpus, "large_group")["launches"]
-    assert launch["verdict"] == "fails"
-    assert launch["reason"].endswith("returned -55 (CL_INVALID_WORK_ITEM_SIZE)")
+    assert launch["verdict"] == "unsupported"
+    assert launch["reason"] == "it needs 2048 work-items in a group, and the limit here is 1024"
 
 
 def test_kernel_that_is_not_repeatable_is_not_blamed_on_the_other_driver(cpus):
@@ -180,7 +180,7 @@ def test_size_limit_stops_the_capture_and_not_the_program(cpus):
     assert "size limit" in result.err
     assert sum(path.stat().st_size for path in cpus.root.glob("saved/*/*")) <= 40 << 10
     counts = replay(cpus)["counts"]
-    assert (0 < counts["agrees"] < 6, counts["not_captured"]) == (True, 1)
+    assert (0 < counts["agrees"] < 6, counts["agrees"] + counts["not_captured"]) == (True, 6)
 
 
 PUT = """OpCapability Addresses
