@@ -139,7 +139,30 @@ uint64_t os_output_position(struct os_output *output, struct cause *cause)
     return position >= 0 ? (uint64_t)position : os_cause(cause, errno);
 }
 
+/* Unlike cutting it short, this raises no SIGBUS in a thread that still has a part of it mapped. */
+static void free_if_deleted(int file)
+{
+    struct stat status;
+
+    if (fstat(file, &status) == 0 && S_ISREG(status.st_mode) && status.st_nlink == 0 &&
+        status.st_uid == geteuid())
+        fallocate(file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0,
+                  status.st_size + status.st_blksize);
+}
+
+void os_output_free_if_deleted(struct os_output *output)
+{
+    free_if_deleted(output->file);
+}
+
 bool os_output_move(const char *path, const char *new_path)
 {
-    return rename(path, new_path) == 0;
+    int replaced = open(new_path, O_WRONLY | O_NOFOLLOW | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
+    bool is_moved = rename(path, new_path) == 0;
+
+    if (replaced >= 0) {
+        free_if_deleted(replaced);
+        close(replaced);
+    }
+    return is_moved;
 }

@@ -116,6 +116,12 @@ uint64_t os_output_position(struct os_output *output, struct cause *cause)
                : os_cause(cause, (long)GetLastError());
 }
 
+/* Windows has no way to do that to a file that is mapped. */
+void os_output_free_if_deleted(struct os_output *output)
+{
+    (void)output;
+}
+
 bool os_output_move(const char *path, const char *new_path)
 {
     wchar_t *from = wide_path(path), *to = wide_path(new_path);

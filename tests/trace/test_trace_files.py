@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from harness import output_of, tool, traced_calls
+from harness import as_root, output_of, tool, traced_calls
 from traces import Trace, parse, paused
 
 COUNT = ["count", "one", 1, 1000]
@@ -145,3 +145,108 @@ def test_header_tells_runs_apart(rig):
     assert re.fullmatch(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z", first["time"])
     assert first["clshim"] in output_of("grep", "version", rig.target.build / "../../meson.build")
     assert len(first["drivers"][0]["devices"]) == 2
+
+
+SERVICE = r"""
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+int clGetPlatformIDs(unsigned, void **, unsigned *);
+int clGetPlatformInfo(void *, unsigned, size_t, char *, size_t *);
+static void *platform;
+static int ready[2], wake[2];
+static void calls(int count, size_t mark) {
+    char name[512];
+    while (count--)
+        clGetPlatformInfo(platform, 0x902, mark, name, NULL);
+}
+static void *idle(void *unused) {
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, NULL);
+    calls(1, 100);
+    write(ready[1], "", 1);
+    read(wake[0], &(char){0}, 1);
+    calls(1, 101);
+    write(ready[1], "", 1);
+    return unused;
+}
+int main(int argc, char **argv) {
+    int idlers = 0;
+    pipe(ready), pipe(wake);
+    clGetPlatformIDs(1, &platform, NULL);
+    while (*++argv) {
+        struct statvfs disk;
+        pthread_t thread;
+        if (!strcmp(*argv, "thread"))
+            pthread_create(&thread, NULL, idle, NULL), idlers++, read(ready[0], &(char){0}, 1);
+        else if (!strcmp(*argv, "process") && !fork())
+            idle(NULL), _exit(0);
+        else if (!strcmp(*argv, "process"))
+            idlers++, read(ready[0], &(char){0}, 1);
+        else if (!strcmp(*argv, "wake"))
+            for (; idlers; idlers--)
+                write(wake[1], "", 1), read(ready[0], &(char){0}, 1);
+        else if (!strcmp(*argv, "used") && !statvfs("disk", &disk))
+            printf("used=%ld\n", (long)((disk.f_blocks - disk.f_bfree) * disk.f_frsize));
+        else if (atoi(*argv))
+            calls(atoi(*argv), atoi(strchr(*argv, 'x') + 1));
+        else
+            system(*argv);
+    }
+    return 0;
+}
+"""
+
+
+def serve_on_small_disk(rig, size, *steps, **env):
+    """Runs the steps with the trace on a disk of that size, and keeps a copy of the trace."""
+    rig.driver("one", journal=0)
+    (rig.root / "disk").mkdir()
+    options = ["-w", "-pthread", rig.target.loader, "-o", rig.root / "service"]
+    output_of("cc", "-xc", "-", "-xnone", *options, input=SERVICE)
+    env = rig.environment(
+        CLSHIM_TRACE="disk/trace", LD_LIBRARY_PATH=rig.target.loader.parent, **env
+    )
+    script = f'mount -t tmpfs -o size={size} none disk; env "$@"; install -m 644 disk/trace trace'
+    words = [*(f"{key}={value}" for key, value in env.items()), "./service", *steps]
+    return rig.execute([*as_root(), tool("unshare"), "-m", "sh", "-ec", script, "-", *words])
+
+
+@pytest.mark.parametrize(
+    ("idler", "mode"), [("thread", "mapped"), ("process", "mapped"), ("process", "append")]
+)
+def test_size_holds_on_the_disk_while_threads_or_processes_are_idle(linux, idler, mode):
+    steps = [*[idler, "1000x200"] * 8, "used", "wake", "used"]
+    result = serve_on_small_disk(
+        linux, "8m", *steps, CLSHIM_TRACE_SIZE="64K", CLSHIM_TRACE_MODE=mode
+    )
+    assert [int(used) <= 128 * 1024 for used in result.all("used")] == [True, True]
+    assert "CL_PLATFORM_NAME, 101," in (linux.root / "trace").read_text()
+
+
+@pytest.mark.parametrize("form", ["json", "chrome"])
+@pytest.mark.parametrize("mode", MODES)
+def test_trace_goes_on_whole_once_a_full_disk_has_room(linux, mode, form):
+    fill = "cat /dev/zero > disk/ballast 2> /dev/null"
+    steps = ["10x200", fill, "2000x201", "sleep 0.15", "50x202", "rm disk/ballast; sleep 0.15"]
+    env = {"CLSHIM_TRACE_MODE": mode, "CLSHIM_TRACE_FORMAT": form}
+    result = serve_on_small_disk(linux, "1m", *steps, "300x203", **env)
+    (line,) = result.err.splitlines()
+    assert "No space left on device; records are lost until it can be written again" in line
+    text = str(parse(linux.root / "trace", form))
+    marks = re.findall(r"'param_value_size': (\d+)", text)
+    assert (marks[:10], marks[-300:]) == (["200"] * 10, ["203"] * 300)
+    assert marks.count("201") < 2000
+    assert text.rindex("libone") > text.rindex("'param_value_size': 200")
+
+
+def test_deleting_a_trace_that_filled_the_disk_frees_it(linux):
+    steps = ["thread", "20000x200", "rm disk/trace; sleep 0.15", "300x201", "used", "wake"]
+    result = serve_on_small_disk(linux, "256k", *steps)
+    assert int(result.values["used"]) < 64 * 1024
+    assert (linux.root / "trace").read_text().count("CL_PLATFORM_NAME, 201,") == 300

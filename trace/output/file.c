@@ -12,6 +12,7 @@
 
 enum {
     LOOK_EVERY_NS = 1000 * 1000,
+    RETRY_EVERY_NS = 100 * 1000 * 1000,
     WINDOWS_IN_LIMIT = 32,
     MODE_APPEND = 1, /* among CLSHIM_TRACE_MODE's choices */
 };
@@ -32,6 +33,12 @@ static struct {
     uint64_t size, least_size; /* as last seen; and what only a stranger would go below */
     atomic_uint cut_in;        /* the latest generation that began with the file cut short */
     bool must_reopen;
+
+    /* After a write has failed, as on a full disk, none is tried until `retry_ns`. */
+    atomic_bool is_paused;
+    uint64_t retry_ns;
+    bool has_gap, has_warned;
+
     atomic_bool is_finished;
 } file;
 
@@ -63,17 +70,19 @@ static enum file_way choose_way(void)
     if (!path)
         return FILE_STREAM;
 
-    bool is_taken = os_output_take(file.sink.output, path, &cause);
-    if (is_taken) {
-        file.place = os_path_resolve(path);
-        file.older = text_join(file.place ? file.place : path, OLDER_SUFFIX, "");
+    if (!os_output_take(file.sink.output, path, &cause)) {
+        report(REPORT_OUTPUT_UNMAPPED, NULL, path, cause.text);
+        return FILE_STREAM;
     }
-    if (is_taken && !file.wants_mapping)
+    file.place = os_path_resolve(path);
+    if (file.place)
+        file.older = text_join(file.place, OLDER_SUFFIX, "");
+    if (!file.wants_mapping)
         return FILE_APPENDED;
-    if (is_taken && os_output_allow_mapping(file.sink.output, &cause))
+    if (os_output_allow_mapping(file.sink.output, &cause))
         return FILE_MAPPED;
     report(REPORT_OUTPUT_UNMAPPED, NULL, path, cause.text);
-    return is_taken ? FILE_APPENDED : FILE_STREAM;
+    return FILE_APPENDED;
 }
 
 static bool open_destination(const char *folder)
@@ -97,7 +106,10 @@ bool file_start(const struct settings *settings, const struct window_frame *fram
 
     file.frame = *frame;
     file.destination.number = destination->number;
-    file.destination.text = text_copy(destination->text ? destination->text : "");
+    if (destination->text)
+        file.destination.text = text_copy(destination->text);
+    else
+        file.destination.text = text_copy("");
     if (!file.destination.text)
         return false;
     if (strstr(file.destination.text, "%p"))
@@ -108,7 +120,11 @@ bool file_start(const struct settings *settings, const struct window_frame *fram
     if (!open_destination(NULL))
         return false;
     if (file_state.way == FILE_STREAM && file_state.limit) {
-        report(REPORT_SIZE_UNUSED, NULL, file.sink.path ? file.sink.path : "stderr", NULL);
+        const char *name = file.sink.path;
+
+        if (!name)
+            name = "stderr";
+        report(REPORT_SIZE_UNUSED, NULL, name, NULL);
         file_state.limit = 0;
     }
     return true;
@@ -148,8 +164,10 @@ static void open_for_child(void)
 /* Turns to whatever file the path means now. If that cannot be had, the old one stays. */
 static bool reopen(struct cause *cause)
 {
-    struct os_output *fresh = file.place ? os_output_open(file.place, cause) : NULL;
+    if (!file.place)
+        return false;
 
+    struct os_output *fresh = os_output_open(file.place, cause);
     if (!fresh)
         return false;
     if (!os_output_take(fresh, file.place, cause) ||
@@ -187,23 +205,63 @@ static bool has_moved(void)
     return file.place && !os_output_is_at(file.sink.output, file.place);
 }
 
+static void look_at_path(void)
+{
+    struct cause cause;
+
+    if (measure() && has_moved()) {
+        os_output_free_if_deleted(file.sink.output);
+        reopen(&cause);
+    }
+    if (file_state.way == FILE_MAPPED)
+        os_output_guard_views();
+
+    uint64_t now_ns = os_clock_ns();
+    if (file.is_paused && now_ns >= file.retry_ns) {
+        file.is_paused = false;
+        if (!file.size)
+            file_state.needs_header = true;
+    }
+    if (file.sink.failed)
+        file_state.next_look_ns = UINT64_MAX;
+    else
+        file_state.next_look_ns = now_ns + LOOK_EVERY_NS;
+}
+
 void file_look(uint64_t now_ns)
 {
     struct os_calm calm;
-    struct cause cause;
 
     if (!hold(&calm))
         return;
     if (file.must_reopen)
         open_for_child();
-    if (file_state.way != FILE_STREAM && now_ns >= file_state.next_look_ns) {
-        if (measure() && has_moved())
-            reopen(&cause);
-        if (file_state.way == FILE_MAPPED)
-            os_output_guard_views();
-        file_state.next_look_ns = file.sink.failed ? UINT64_MAX : os_clock_ns() + LOOK_EVERY_NS;
-    }
+    if (file_state.way != FILE_STREAM && now_ns >= file_state.next_look_ns)
+        look_at_path();
     let_go(&calm);
+}
+
+/* For when up to `size` bytes could not be added. What was written of them is taken back, so that
+ * the file stays whole. */
+static void pause_writing(size_t size, const struct cause *cause)
+{
+    uint64_t grown;
+
+    if (os_output_size(file.sink.output, &grown) && grown > file.size && grown <= file.size + size)
+        os_output_shorten(file.sink.output, file.size);
+    if (!file.has_warned)
+        report_format(REPORT_OUTPUT_FAILED, NULL, file.sink.path,
+                      "%s; records are lost until it can be written again", cause->text);
+    file.is_paused = file.has_gap = file.has_warned = true;
+    file.retry_ns = os_clock_ns() + RETRY_EVERY_NS;
+}
+
+/* A header marks the place where records were lost. */
+static void note_success(void)
+{
+    if (file.has_gap && file.size)
+        file_state.needs_header = true;
+    file.has_gap = false;
 }
 
 static bool ends_with_tail(void)
@@ -219,8 +277,13 @@ static void append(const char *data, size_t size)
 {
     struct cause cause;
 
-    if (!os_output_append(file.sink.output, data, size, &cause))
-        sink_fail(&file.sink, cause.text);
+    if (file.is_paused)
+        return;
+    if (!os_output_append(file.sink.output, data, size, &cause)) {
+        pause_writing(size, &cause);
+        return;
+    }
+    note_success();
     file.size += size;
 }
 
@@ -286,7 +349,11 @@ static bool write_appended(const char *data, size_t size, bool may_wait)
 {
     bool is_shared = file_state.limit || *file.frame.tail;
 
-    if (is_shared ? !lock_with_room(size + strlen(file.frame.head)) : !measure())
+    if (file.is_paused)
+        return true;
+    if (is_shared && !lock_with_room(size + strlen(file.frame.head)))
+        return true;
+    if (!is_shared && !measure())
         return true;
 
     bool waits = may_wait && file_state.needs_header;
@@ -333,22 +400,26 @@ static void drop_if_stale(struct window *window)
 
 bool file_advance(struct window *window, size_t size)
 {
-    uint64_t most = file_state.limit ? file_state.limit / WINDOWS_IN_LIMIT : UINT64_MAX;
+    uint64_t most = UINT64_MAX;
     struct os_calm calm;
     struct cause cause;
     bool is_done = false;
 
-    if (file.sink.failed || !hold(&calm))
+    if (file.sink.failed || file.is_paused || !hold(&calm))
         return false;
+    if (file_state.limit)
+        most = file_state.limit / WINDOWS_IN_LIMIT;
     size = window_next_size(window, &file.frame, size, most);
     if (lock_with_room(size)) {
         drop_if_stale(window);
         is_done = window_claim(window, file.sink.output, &file.frame, size, &cause);
-        os_output_unlock(file.sink.output);
-        if (is_done)
+        if (is_done) {
+            note_success();
             file.least_size = window->end_offset;
-        else
-            sink_fail(&file.sink, cause.text);
+        } else {
+            pause_writing(size + strlen(file.frame.tail), &cause);
+        }
+        os_output_unlock(file.sink.output);
     }
     let_go(&calm);
     return is_done;
@@ -379,6 +450,7 @@ bool file_finish(void)
 
     bool is_open = !file.must_reopen && file.sink.output;
     file.is_finished = is_open;
+    file.is_paused = false;
     if (is_open && *tail && file_state.way == FILE_APPENDED && lock_with_room(0)) {
         close_frame();
         os_output_unlock(file.sink.output);

@@ -1,5 +1,6 @@
 /* Where the trace goes. It follows its path when the file is rotated, deleted or cut short, or the
- * host closes it, and it keeps to CLSHIM_TRACE_SIZE. Any thread may call these. */
+ * host closes it, it keeps to CLSHIM_TRACE_SIZE, and it goes on once a full disk has room. Any
+ * thread may call these. */
 #pragma once
 
 #include "settings.h"

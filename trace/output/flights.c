@@ -47,7 +47,11 @@ void flights_end(struct flight *own)
 
 struct flight *flights_next(struct flight *previous, struct record *record)
 {
-    for (struct flight *flight = previous ? previous->next : first; flight; flight = flight->next) {
+    struct flight *flight = first;
+
+    if (previous)
+        flight = previous->next;
+    for (; flight; flight = flight->next) {
         if (!flight->length || atomic_exchange(&flight->is_held, true))
             continue;
 

@@ -58,7 +58,9 @@ static uint64_t append_newlines(struct os_output *output, size_t size, const cha
     cause_set(cause, "it is not a plain file");
 
     uint64_t end = os_output_position(output, cause);
-    return end >= size + tail_size ? end - tail_size : 0;
+    if (end < size + tail_size)
+        return 0;
+    return end - tail_size;
 }
 
 static void start_stretch(struct window *window, const struct window_frame *frame, size_t before)
@@ -80,9 +82,13 @@ static void start_stretch(struct window *window, const struct window_frame *fram
 size_t window_next_size(const struct window *window, const struct window_frame *frame, size_t size,
                         uint64_t most)
 {
-    uint64_t share = window->total / 4 < LARGEST ? window->total / 4 : LARGEST;
+    uint64_t share = window->total / 4;
 
-    size += strlen(frame->head) + 1 + (size_t)(share < most ? share : most);
+    if (share > LARGEST)
+        share = LARGEST;
+    if (share > most)
+        share = most;
+    size += strlen(frame->head) + 1 + (size_t)share;
     return (size + SMALLEST - 1) / SMALLEST * SMALLEST;
 }
 
@@ -98,7 +104,9 @@ bool window_claim(struct window *window, struct os_output *output, const struct 
 
     /* The view reaches back over the old tail, what is left of the old stretch, and one byte. */
     bool adjoins = window->at && window->end_offset + tail_size == start;
-    size_t before = tail_size + 1 + (adjoins ? unused : 0);
+    size_t before = tail_size + 1;
+    if (adjoins)
+        before += unused;
     if (before > start)
         before = (size_t)start;
     if (adjoins)
