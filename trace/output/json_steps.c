@@ -34,8 +34,10 @@ static inline void take_character(struct cursor *state, const char *text)
 
     if (first == '"')
         pop(state);
+    else if (first == '\\' && text[state->at] == 'u')
+        state->at += strlen("u0000");
     else if (first == '\\')
-        state->at += text[state->at] == 'u' ? 5 : 1;
+        state->at++;
     while (first & 0x80 && (text[state->at] & 0xC0) == 0x80)
         state->at++;
 }
@@ -82,10 +84,15 @@ static bool is_digit(char character)
 static void note_shape(struct json_step *step, const char *text)
 {
     for (size_t i = 0; i < JSON_STEP; i++) {
-        int is_text = i < step->size ? 0xFF : 0;
+        int is_text = 0;
+        int telling_bits = 0xFF;
 
+        if (i < step->size)
+            is_text = 0xFF;
+        if (is_digit(text[i]))
+            telling_bits = 0xF0;
         step->is_text[i] = (char)is_text;
-        step->mask[i] = (char)(is_text & (is_digit(text[i]) ? 0xF0 : 0xFF));
+        step->mask[i] = (char)(is_text & telling_bits);
         step->shape[i] = (char)(text[i] & step->mask[i]);
     }
 }
@@ -121,19 +128,29 @@ static COMPILER_NOINLINE void work_out(struct json_step *step, json_ending endin
     note_shape(step, text);
     memset(step->ending, 0, sizeof step->ending);
     step->after = ending = state.ending;
-    for (size_t i = state.at; i < JSON_STEP; i++, ending >>= 8)
-        step->ending[i] = (char)(ending ? ending & 0xFF : '\n');
+    for (size_t i = state.at; i < JSON_STEP; i++, ending >>= 8) {
+        if (ending)
+            step->ending[i] = (char)(ending & 0xFF);
+        else
+            step->ending[i] = '\n';
+    }
 }
 
 void json_steps_copy(struct json_steps *steps, struct json_plan *plan, char *to, const char *from,
                      size_t length)
 {
     struct json_step spare = {0};
-    struct json_step *step = plan ? &plan->steps[steps->count] : &spare;
-    const struct json_step *last = plan ? &plan->steps[JSON_STEPS_KEPT - 1] : &spare;
+    struct json_step *first = &spare;
+    struct json_step *step = &spare;
+    const struct json_step *last = &spare;
     json_ending ending = steps->ending;
     size_t at = steps->at;
 
+    if (plan) {
+        first = plan->steps;
+        step = first + steps->count;
+        last = first + JSON_STEPS_KEPT - 1;
+    }
     for (; at < length; step += step != last) {
         if (!COMPILER_LIKELY(block_fits(from + at, step->mask, step->shape) &&
                              step->before == ending + 1 && at + step->size <= length))
@@ -143,5 +160,5 @@ void json_steps_copy(struct json_steps *steps, struct json_plan *plan, char *to,
         at += step->size;
         ending = step->after;
     }
-    *steps = (struct json_steps){at, plan ? (size_t)(step - plan->steps) : 0, ending};
+    *steps = (struct json_steps){at, (size_t)(step - first), ending};
 }

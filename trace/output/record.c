@@ -56,9 +56,13 @@ void record_digits(struct record *record, uint64_t number) /* NOLINT(misc-no-rec
 
 void record_signed(struct record *record, int64_t number)
 {
-    if (number < 0)
+    uint64_t magnitude = (uint64_t)number;
+
+    if (number < 0) {
         record_add(record, "-");
-    record_number(record, number < 0 ? 0 - (uint64_t)number : (uint64_t)number);
+        magnitude = 0 - magnitude;
+    }
+    record_number(record, magnitude);
 }
 
 void record_thousandths(struct record *record, uint64_t number)
@@ -104,7 +108,10 @@ void record_hex(struct record *record, uint64_t number)
 void record_key(struct record *record, const char *name)
 {
     record_word(record, name);
-    record_add_padded(record, record->is_json ? ":" : "=", 1, 1);
+    if (record->is_json)
+        record_add_padded(record, ":", 1, 1);
+    else
+        record_add_padded(record, "=", 1, 1);
 }
 
 static size_t add_character(struct record *record, const char *bytes, size_t size)
@@ -130,8 +137,10 @@ void record_string(struct record *record, const char *bytes, size_t size, bool h
     record_add(record, "\"");
     if (record_escaped(record, bytes, size) && !has_more)
         record_add(record, "\"");
+    else if (record->is_json)
+        record_add(record, "...\"");
     else
-        record_add(record, record->is_json ? "...\"" : "\"...");
+        record_add(record, "\"...");
 }
 
 void record_bare(struct record *record, const char *text)
