@@ -53,6 +53,13 @@ void report_send(enum report_kind kind, const char *where, const char *what, con
         current_listener(&(struct report){kind, wordings[kind].level, where, what, cause});
 }
 
+void report_as_warning(enum report_kind kind, const char *where, const char *what,
+                       const char *cause)
+{
+    if (report_wants(REPORT_WARN))
+        current_listener(&(struct report){kind, REPORT_WARN, where, what, cause});
+}
+
 bool report_format(enum report_kind kind, const char *where, const char *what, const char *format,
                    ...)
 {

@@ -34,6 +34,10 @@ bool report_wants(enum report_level level);
 
 void report_send(enum report_kind kind, const char *where, const char *what, const char *cause);
 
+/* Sends a record as a warning, whatever level its kind has. */
+void report_as_warning(enum report_kind kind, const char *where, const char *what,
+                       const char *cause);
+
 /* These return false, so that a step can report its failure and return in one statement. */
 static inline bool report(enum report_kind kind, const char *where, const char *what,
                           const char *cause)

@@ -1,6 +1,7 @@
 #include "admit.h"
 
 #include "heap.h"
+#include "isolation/isolation.h"
 #include "lone.h"
 #include "report.h"
 #include "roster.h"
@@ -72,18 +73,24 @@ static size_t count_listed(void)
 static void admit_platforms(struct driver *driver, api_clGetPlatformIDs list,
                             const struct api_table *exports, const struct driver_options *options)
 {
-    const char *function = exports ? "clGetPlatformIDs" : "clIcdGetPlatformIDsKHR";
+    const char *function = "clIcdGetPlatformIDsKHR";
     cl_uint count = 0;
+
+    if (exports)
+        function = "clGetPlatformIDs";
+
     cl_platform_id *ids = list_platforms(driver, list, function, &count);
 
     for (cl_uint i = 0; ids && i < count; i++) {
         const struct icd_platform *earlier = roster_find(ids[i]);
-        struct icd_platform *platform =
-            earlier ? NULL : admit_platform(driver, ids[i], exports, options);
 
-        if (earlier)
+        if (earlier) {
             report(REPORT_PLATFORM_DUPLICATE, driver->source, driver->library,
                    earlier->driver->source);
+            continue;
+        }
+
+        struct icd_platform *platform = admit_platform(driver, ids[i], exports, options);
         if (platform)
             roster_add(platform);
     }
@@ -105,7 +112,10 @@ static void admit_lone(struct driver *driver, const struct driver_options *optio
         admit_platforms(driver, API_IN(exports, clGetPlatformIDs), exports, options);
 
     struct icd_platform **platforms = roster_list(&count);
-    roster_route_all_to(count ? platforms[0] : NULL);
+    if (count)
+        roster_route_all_to(platforms[0]);
+    else
+        roster_route_all_to(NULL);
 }
 
 static void set_aside(struct driver *driver)
@@ -159,8 +169,7 @@ static void take_survey(const struct survey *survey, size_t first)
 
 void admit_begin(const struct candidates *list, const char *share)
 {
-    (void)list;
-    (void)share;
+    isolation_begin(list, share);
 }
 
 void admit_driver(const struct candidate *candidate, const struct driver_options *options)
@@ -198,4 +207,5 @@ void admit_finish(const struct driver_options *options)
         free(waiting);
     }
     last_link = &first_waiting;
+    isolation_end();
 }

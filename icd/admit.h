@@ -4,7 +4,7 @@
 #include "admit_platform.h"
 
 /* Call it before the first driver, with all that will be admitted, in their order. `share` is
- * CLSHIM_ISOLATE_SHARE, or NULL. The list must last until the last of them is admitted. */
+ * CLSHIM_ISOLATE_SHARE, or NULL. The list must last until admit_finish. */
 void admit_begin(const struct candidates *list, const char *share);
 
 /* Whatever these leave out is reported. For the starting thread only. */

@@ -7,7 +7,7 @@
 struct driver {
     size_t index;          /* counts the drivers that were opened, from 0 */
     char *name;            /* its registration's */
-    char *tag;             /* the same, made unique */
+    char *tag;             /* the same, as the trace shows it */
     char *library;         /* as it was registered */
     char *path;            /* as it was found */
     char *source;          /* the file, variable or registry key that names it */

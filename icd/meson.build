@@ -13,12 +13,15 @@ if on_windows or not get_option('isolation').allowed()
   isolation_args += on_windows ? '-DISOLATION_IS_IMPOSSIBLE=1' : '-DISOLATION_IS_IMPOSSIBLE=0'
 else
   isolation_sources += files(
-    'isolation/closure.c', 'isolation/foresight.c', 'isolation/isolation_linux.c', 'isolation/shared.c',
+    'isolation/binding.c', 'isolation/closure.c', 'isolation/compilers.c', 'isolation/foresight.c',
+    'isolation/isolation_linux.c', 'isolation/member.c', 'isolation/other_drivers.c',
   )
   if has_glibc and cc.sizeof('void *') == 8 and host_machine.cpu_family() in ['x86_64', 'aarch64']
     isolation_sources += files(
-      'isolation/generated.c', 'isolation/hooks.c', 'isolation/leaks.c', 'isolation/space.c',
-      'isolation/stand_in.c', 'isolation/hooks_@0@.S'.format(host_machine.cpu_family()),
+      'isolation/destructors.c', 'isolation/generated.c', 'isolation/globals.c', 'isolation/hooks.c',
+      'isolation/imports.c', 'isolation/link_maps.c', 'isolation/loading.c', 'isolation/mirrors.c',
+      'isolation/sharing.c', 'isolation/space.c', 'isolation/stand_in.c',
+      'isolation/hooks_@0@.S'.format(host_machine.cpu_family()),
     )
   else
     isolation_sources += files('isolation/space_absent.c')

@@ -41,7 +41,7 @@ else
   system_deps = [dependency('dl'), dependency('threads')]
   program_resources = []
   platform_objects += static_library('linking',
-    'linux/elf_file.c', 'linux/elf_view.c', 'linux/image.c', 'linux/library.c', 'linux/search.c',
+    'linux/elf_file.c', 'linux/image.c', 'linux/library.c', 'linux/search.c',
     'linux/search_order.c', 'linux/stamp.c',
     c_args: small_args, dependencies: base_dep, gnu_symbol_visibility: 'hidden',
   ).extract_all_objects(recursive: false)

@@ -3,6 +3,16 @@
 #include "report.h"
 #include "wish.h"
 
+void isolation_begin(const struct candidates *list, const char *share)
+{
+    (void)list;
+    (void)share;
+}
+
+void isolation_end(void)
+{
+}
+
 struct os_library *isolation_open(const struct candidate *candidate, char **reason)
 {
     static bool has_told;
@@ -15,7 +25,9 @@ struct os_library *isolation_open(const struct candidate *candidate, char **reas
         has_told = true;
         report(REPORT_FEATURE_ABSENT, NULL, "CLSHIM_ISOLATE", "isolation");
     }
-    return wish_allows_sharing(candidate) ? candidate_open(candidate) : NULL;
+    if (!wish_allows_sharing(candidate))
+        return NULL;
+    return candidate_open(candidate);
 }
 
 bool isolation_is_possible(void)

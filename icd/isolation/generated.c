@@ -1,6 +1,9 @@
 #include "generated.h"
 
 #include "heap.h"
+#include "link_maps.h"
+#include "linux/image.h"
+#include "linux/library.h"
 #include "linux/self.h"
 #include "os_process.h"
 #include "text.h"
@@ -12,26 +15,25 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* The linker knows a loaded file by its path for good, so this is a spelling that no driver will
- * use for a descriptor of its own. */
-#define DESCRIPTORS "/./fd/"
-#define DISGUISE "[stand-in]"
-
 enum {
     ALIGNMENT = 8,
+    MOST_FIXED_TAGS = 16,
+    OWN_SEGMENTS = 3,
     CLOSE_ON_EXEC = 1, /* MFD_CLOEXEC, which old headers lack */
 };
 
 struct start {
     ElfW(Ehdr) header;
-    ElfW(Phdr) segments[3];
+    ElfW(Phdr) segments[OWN_SEGMENTS + GENERATED_SPARE_SEGMENTS];
     ElfW(Dyn) tags[];
 };
 
 static size_t append(struct generated *object, size_t at, const void *bytes, size_t size)
 {
-    char *data = object->data ? heap_resize(object->data, at + size) : NULL;
+    if (!object->data)
+        return 0;
 
+    char *data = heap_resize(object->data, at + size);
     if (!data) {
         free(object->data);
         object->data = NULL;
@@ -44,9 +46,9 @@ static size_t append(struct generated *object, size_t at, const void *bytes, siz
     return at;
 }
 
-void generated_begin(struct generated *object, size_t most_tags)
+void generated_begin(struct generated *object, size_t needs)
 {
-    size_t size = sizeof(struct start) + (most_tags + 1) * sizeof(ElfW(Dyn));
+    size_t size = sizeof(struct start) + (MOST_FIXED_TAGS + needs + 1) * sizeof(ElfW(Dyn));
 
     *object = (struct generated){.data = heap_zeroed(size, 1), .size = size};
 }
@@ -65,6 +67,37 @@ void generated_tag(struct generated *object, long tag, size_t value)
 {
     if (object->data)
         ((struct start *)object->data)->tags[object->tags++] = (ElfW(Dyn)){tag, {value}};
+    object->has_symbols |= tag == DT_SYMTAB;
+}
+
+void generated_name(struct generated *object, long tag, const char *name)
+{
+    generated_tag(object, tag, generated_add_string(object, name) - object->strings);
+}
+
+/* The linker adds nothing to an address in these arrays, so it may lie outside the object. */
+void generated_constructor(struct generated *object, void (*function)(void))
+{
+    generated_tag(object, DT_INIT_ARRAY, generated_add_table(object, &function, sizeof function));
+    generated_tag(object, DT_INIT_ARRAYSZ, sizeof function);
+}
+
+void generated_destructor(struct generated *object, void (*function)(void))
+{
+    generated_tag(object, DT_FINI_ARRAY, generated_add_table(object, &function, sizeof function));
+    generated_tag(object, DT_FINI_ARRAYSZ, sizeof function);
+}
+
+/* The linker counts on these. */
+static void add_last_tags(struct generated *object)
+{
+    static const ElfW(Sym) no_symbol;
+
+    if (!object->has_symbols)
+        generated_tag(object, DT_SYMTAB, generated_add_table(object, &no_symbol, sizeof no_symbol));
+    generated_tag(object, DT_SYMENT, sizeof no_symbol);
+    generated_tag(object, DT_STRTAB, object->strings);
+    generated_tag(object, DT_STRSZ, object->size + object->zeroed_size - object->strings);
 }
 
 static void write_headers(const struct generated *object)
@@ -86,7 +119,7 @@ static void write_headers(const struct generated *object)
         .p_type = PT_LOAD,
         .p_flags = PF_R | PF_W,
         .p_filesz = object->size,
-        .p_memsz = object->size,
+        .p_memsz = object->size + object->zeroed_size,
         .p_align = (size_t)sysconf(_SC_PAGESIZE),
     };
     start->segments[1] = (ElfW(Phdr)){
@@ -112,11 +145,15 @@ static bool name_file(struct generated_file *file, struct cause *cause)
 
     if (readlink("/proc/self", process, sizeof process - 1) <= 0)
         return cause_set(cause, "/proc cannot be read: %s", strerror(errno));
-    text_add_format(&path, "/proc/%s" DESCRIPTORS, process);
+    text_add_format(&path, "/proc/%s" IMAGE_GENERATED_PATH, process);
 
-    /* Descriptors are reused, so each path is made unique with a count in binary: "./" or ".//". */
-    for (unsigned rest = ++count; rest; rest /= 2)
-        text_add(&path, rest % 2 ? ".//" : "./");
+    /* The linker knows a loaded file by its path for good, and descriptors are reused. So each path
+     * is made unique with a count in binary: "./" or ".//". */
+    for (unsigned rest = ++count; rest; rest /= 2) {
+        text_add(&path, "./");
+        if (rest % 2)
+            text_add_char(&path, '/');
+    }
     text_add_format(&path, "%d", file->descriptor);
     text_string(&path);
     return true;
@@ -142,6 +179,7 @@ static bool write_file(const struct generated *object, struct generated_file *fi
 bool generated_save(struct generated *object, struct generated_file *file, struct cause *cause)
 {
     file->descriptor = -1;
+    add_last_tags(object);
     if (!object->data)
         return cause_set(cause, "memory ran short");
     write_headers(object);
@@ -160,14 +198,39 @@ void generated_close(struct generated_file *file)
     file->descriptor = -1;
 }
 
+void *generated_load(struct generated *object, long space, int flags, struct cause *cause)
+{
+    struct generated_file file;
+    void *library;
+
+    if (!generated_save(object, &file, cause))
+        return NULL;
+    if (space == LIBRARY_OWN_NAMESPACE)
+        library = dlopen(file.path, flags);
+    else
+        library = dlmopen(space, file.path, flags);
+    generated_close(&file);
+    if (library)
+        generated_disguise(library);
+    else
+        library_explain_failure(cause);
+    return library;
+}
+
+static void rename_from(void *first)
+{
+    for (struct link_map *map = first; map; map = map->l_next) {
+        if (*map->l_name == '/' && image_is_generated(map->l_name))
+            memcpy(map->l_name, IMAGE_GENERATED_NAME, sizeof IMAGE_GENERATED_NAME);
+    }
+}
+
 void generated_disguise(void *library)
 {
-    struct link_map *map;
+    link_maps_while_locked(rename_from, link_maps_of(library));
+}
 
-    if (dlinfo(library, RTLD_DI_LINKMAP, &map) != 0)
-        return;
-    for (; map; map = map->l_next) {
-        if (text_starts_with(map->l_name, "/proc/") && strstr(map->l_name, DESCRIPTORS))
-            memcpy(map->l_name, DISGUISE, sizeof DISGUISE);
-    }
+ElfW(Phdr) * generated_spare_segments(void *library)
+{
+    return ((struct start *)link_maps_of(library)->l_addr)->segments + OWN_SEGMENTS;
 }

@@ -1,28 +1,26 @@
-/* Mends dlopen and dlsym for code in another namespace.
+/* Takes over dlopen, dlclose, dlsym and dl_iterate_phdr for code in a driver's namespace, so that
+ * each means there what it would in the host. Any thread may call them.
  *
- * RTLD_GLOBAL crashes the dynamic linker there. So the flag is dropped, and dlsym looks in the
- * libraries that had it. Both functions learn their caller's namespace and search path from their
- * return address, which is why each hook has an entry in assembly that ends with a jump. */
+ * The last two learn their caller's namespace from their return address. So each hook has an entry
+ * in assembly, which can end with a jump to the real function. */
 #pragma once
 
-/* glibc has one more namespace, which is the host's. */
-#define HOOKS_SPACES 15
-#define HOOKS_ENTRY_SIZE 16
+#include "hook_entries.h"
 
-#ifndef __ASSEMBLER__
-#include <dlfcn.h>
+#include <link.h>
 #include <stddef.h>
+
+struct space;
 
 /* What a stand-in gives for the function `name`, whose own address is `real`. */
 void *hooks_replace(const char *name, void *real, size_t space);
 
-/* Gets the name that a driver is about to open, on any thread. */
-typedef void hooks_listener(size_t space, Lmid_t id, const char *name);
-
 /* Call it before any code runs in the space. */
-void hooks_start(size_t space, Lmid_t id, hooks_listener *before_open);
+void hooks_start(struct space *space);
 
-/* For the assembly: the flags to go on with; and an address, or NULL to go on. */
-int hooks_before_open(const char *name, int flags, size_t space);
-void *hooks_look_up(void *handle, const char *name, size_t space);
-#endif
+/* For the assembly. The last two return 0 to go on to the real function. */
+typedef int hooks_object_visitor(struct dl_phdr_info *object, size_t size, void *context);
+
+void *hooks_open(const char *name, int flags, size_t space, const void *caller);
+void *hooks_look_up(void *handle, const char *name, size_t space, const void *caller);
+int hooks_visit_host(hooks_object_visitor *visit, void *context);

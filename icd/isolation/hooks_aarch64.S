@@ -1,5 +1,5 @@
-/* The entries of hooks.h. Each passes its space's number on as a third argument. */
-#include "hooks.h"
+/* The entries of hooks.h. Each of a list passes its space's number on as a third argument. */
+#include "hook_entries.h"
 
 .macro entries name
 	.text
@@ -44,15 +44,28 @@ hooks_\name\()_entries:
 .endm
 
 	entries dlopen
-	call_keeping hooks_before_open
-	mov w1, w9
-	jump_through hooks_real_dlopen
+	mov x3, x30
+	b hooks_open
 	.cfi_endproc
 
 	entries dlsym
+	mov x3, x30
 	call_keeping hooks_look_up
 	cbnz x9, 2f
 	jump_through hooks_real_dlsym
+2:	mov x0, x9
+	ret
+	.cfi_endproc
+
+	.globl hooks_iterate_entry
+	.hidden hooks_iterate_entry
+	.type hooks_iterate_entry, %function
+hooks_iterate_entry:
+	.cfi_startproc
+	hint 34 /* bti c */
+	call_keeping hooks_visit_host
+	cbnz w9, 2f
+	jump_through hooks_real_iterate
 2:	mov x0, x9
 	ret
 	.cfi_endproc

@@ -1,5 +1,5 @@
-/* The entries of hooks.h. Each passes its space's number on as a third argument. */
-#include "hooks.h"
+/* The entries of hooks.h. Each of a list passes its space's number on as a third argument. */
+#include "hook_entries.h"
 
 #ifdef __CET__
 #include <cet.h>
@@ -40,16 +40,29 @@ hooks_\name\()_entries:
 .endm
 
 	entries dlopen
-	call_keeping hooks_before_open
-	mov %eax, %esi
-	jmp *hooks_real_dlopen(%rip)
+	mov (%rsp), %rcx
+	jmp hooks_open
 	.cfi_endproc
 
 	entries dlsym
+	mov (%rsp), %rcx
 	call_keeping hooks_look_up
 	test %rax, %rax
 	jnz 2f
 	jmp *hooks_real_dlsym(%rip)
+2:	ret
+	.cfi_endproc
+
+	.globl hooks_iterate_entry
+	.hidden hooks_iterate_entry
+	.type hooks_iterate_entry, @function
+hooks_iterate_entry:
+	.cfi_startproc
+	_CET_ENDBR
+	call_keeping hooks_visit_host
+	test %eax, %eax
+	jnz 2f
+	jmp *hooks_real_iterate(%rip)
 2:	ret
 	.cfi_endproc
 

@@ -1,14 +1,19 @@
 #include "isolation.h"
 
+#include "binding.h"
 #include "foresight.h"
 #include "heap.h"
-#include "linux/image.h"
 #include "linux/library.h"
+#include "map.h"
+#include "other_drivers.h"
 #include "report.h"
 #include "space.h"
 #include "wish.h"
 
-/* A driver that has been loaded apart. The dynamic linker would not know it again. */
+#include <dlfcn.h>
+#include <sys/stat.h>
+
+/* A driver that has been loaded apart. The host's linker would not know it again. */
 struct apart {
     dev_t device;
     ino_t inode;
@@ -17,167 +22,208 @@ struct apart {
 };
 
 static struct apart *first_apart;
+static struct map loaded_plainly;
+static char *share;
 
 struct attempt {
     const struct candidate *candidate;
-    char *path; /* NULL if the file cannot be found or read, and `view` is then empty */
-    struct elf_view view;
+    struct closure closure; /* as a plain load would have it; empty if the file cannot be read */
     char *reason;
+    bool is_precaution; /* the driver would have loaded, and might have worked */
 };
 
-static void find_file(struct attempt *attempt)
+void isolation_begin(const struct candidates *list, const char *globs)
 {
-    const char *name = attempt->candidate->library;
-
-    attempt->path = strchr(name, '/') ? text_copy(name) : os_library_find(name);
-    if (attempt->path && !elf_view_open(&attempt->view, attempt->path)) {
-        free(attempt->path);
-        attempt->path = NULL;
-    }
+    other_drivers_expect(list);
+    if (globs && !share)
+        share = text_copy(globs);
 }
 
-static struct os_library *known_apart(const struct attempt *attempt)
+void isolation_end(void)
 {
-    for (const struct apart *apart = first_apart; attempt->path && apart; apart = apart->next) {
-        if (apart->device == attempt->view.device && apart->inode == attempt->view.inode)
+    other_drivers_expect(NULL);
+    binding_forget();
+}
+
+static struct os_library *known_apart(const char *path)
+{
+    struct stat status;
+
+    if (!first_apart || !path || stat(path, &status) != 0)
+        return NULL;
+    for (const struct apart *apart = first_apart; apart; apart = apart->next) {
+        if (apart->device == status.st_dev && apart->inode == status.st_ino)
             return apart->library;
     }
     return NULL;
 }
 
-static bool is_this_file(void *view, const struct os_image *image)
+/* Whether the host or an earlier registration has loaded it, so that there would be two of it. A
+ * bare name means the host's copy, whichever file that is; but not another driver's. */
+static bool is_loaded(const struct attempt *attempt)
 {
-    return strchr(image->file, '/') && elf_view_is_of(view, image->file);
+    const char *name = attempt->candidate->library;
+    void *library = library_if_loaded(LIBRARY_OWN_NAMESPACE, attempt->closure.driver);
+    bool is_this_file = library != NULL;
+
+    if (!library && !strchr(name, '/'))
+        library = library_if_loaded(LIBRARY_OWN_NAMESPACE, name);
+    if (!library)
+        return false;
+    dlclose(library);
+    return is_this_file || (!map_get(&loaded_plainly, library) && !attempt->candidate->first_copy);
 }
 
-static char *foresee(struct attempt *attempt)
+static char *reason_given(const struct candidate *candidate)
+{
+    if (candidate->wish == WISH_ASKED)
+        return text_copy("CLSHIM_ISOLATE names it");
+    if (candidate->wish == WISH_PROBED)
+        return text_copy("the probe saw it fail beside the other drivers");
+    return NULL;
+}
+
+static char *reason_foreseen(const struct attempt *attempt)
 {
     const struct candidate *candidate = attempt->candidate;
-    char *reason = NULL;
 
     if (candidate->wish == WISH_NEVER)
         return NULL;
-    if (candidate->wish == WISH_ASKED)
-        reason = text_copy("CLSHIM_ISOLATE names it");
-    else if (candidate->wish == WISH_PROBED)
-        reason = text_copy("the probe saw it fail beside the other drivers");
-    else if (candidate->first_copy)
-        reason = text_join("another file with its soname is loaded, ", candidate->first_copy, "");
-    else if (attempt->path)
-        reason = foresight_namesake(&attempt->view, candidate->library);
-    if (!reason && attempt->path)
-        reason = foresight_compiler(&attempt->view, attempt->path);
-
-    /* The host or an earlier registration has loaded it, and there must not be two of it. */
-    if (reason && attempt->path && image_visit_all(is_this_file, &attempt->view)) {
-        free(reason);
+    if (candidate->first_copy)
+        return text_join("another file with its soname is loaded, ", candidate->first_copy, "");
+    if (!attempt->closure.first)
         return NULL;
+
+    char *reason = foresight_namesake(&attempt->closure);
+    if (reason)
+        return reason;
+    return foresight_compiler(&attempt->closure);
+}
+
+static void find_reason(struct attempt *attempt)
+{
+    closure_complete(&attempt->closure);
+    attempt->reason = reason_given(attempt->candidate);
+    if (!attempt->reason) {
+        attempt->reason = reason_foreseen(attempt);
+        attempt->is_precaution = attempt->reason && !attempt->closure.lack;
     }
-    return reason;
+    if (!attempt->reason && attempt->closure.lack)
+        attempt->reason = text_copy(attempt->closure.lack);
+    if (attempt->reason && attempt->closure.first && is_loaded(attempt)) {
+        free(attempt->reason);
+        attempt->reason = NULL;
+    }
 }
 
 static bool may_isolate(const struct attempt *attempt, struct cause *cause)
 {
     if (attempt->candidate->wish == WISH_NEVER)
         return cause_set(cause, "CLSHIM_ISOLATE forbids that");
-    if (!attempt->path)
+    if (!attempt->closure.first)
         return cause_set(cause, "its file cannot be found or read");
     return space_is_possible(cause);
 }
 
-static struct os_library *load_apart(const struct attempt *attempt, const struct closure *closure,
-                                     struct cause *cause)
+static struct os_library *load_apart(const struct attempt *attempt, struct cause *cause)
 {
-    struct apart *apart = heap_get(sizeof *apart);
-    struct os_library *library = apart ? space_load(closure, cause) : NULL;
+    const struct candidate *candidate = attempt->candidate;
+    struct sharing_rules rules = {
+        .share = share,
+        .is_clash_unknown = candidate->wish == WISH_ASKED || candidate->wish == WISH_PROBED,
+    };
+    struct apart *apart = heap_zeroed(1, sizeof *apart);
+    struct stat status = {0};
 
+    if (!apart)
+        return NULL;
+    other_drivers_add_loaded(&rules.other_drivers);
+    if (rules.is_clash_unknown)
+        other_drivers_add_coming(&rules.other_drivers, candidate);
+    stat(attempt->closure.driver, &status);
+
+    struct os_library *library = space_load_driver(attempt->closure.driver, &rules, cause);
     if (!library) {
+        free(rules.other_drivers.hashes);
         free(apart);
         return NULL;
     }
-    *apart = (struct apart){.device = attempt->view.device,
-                            .inode = attempt->view.inode,
-                            .library = library,
-                            .next = first_apart};
+    *apart = (struct apart){status.st_dev, status.st_ino, library, first_apart};
     first_apart = apart;
     return library;
 }
 
-/* Tries each way to choose the driver's libraries. `failure` is the linker's message, if the reason
- * is still to be found in that. */
-static COMPILER_NOINLINE struct os_library *isolate(struct attempt *attempt, const char *failure)
+static COMPILER_NOINLINE struct os_library *isolate(const struct attempt *attempt)
 {
     const struct candidate *candidate = attempt->candidate;
     struct os_library *library = NULL;
     struct cause cause = {"memory ran short"};
 
-    if (!attempt->path)
-        find_file(attempt);
-
-    bool is_possible = may_isolate(attempt, &cause);
-    for (int order = 0; attempt->path && order < CLOSURE_ORDERS && !library; order++) {
-        struct closure closure;
-        bool is_found = closure_find(&closure, attempt->path, (enum closure_order)order);
-
-        if (is_found && !attempt->reason)
-            attempt->reason = foresight_blame(&closure, failure);
-        if (is_found && attempt->reason && is_possible)
-            library = load_apart(attempt, &closure, &cause);
-        closure_free(&closure);
-    }
-    if (library)
-        report(REPORT_ISOLATED, candidate->source, candidate->library, attempt->reason);
-    else if (attempt->reason)
+    if (may_isolate(attempt, &cause))
+        library = load_apart(attempt, &cause);
+    if (!library)
         report_format(REPORT_NOT_ISOLATED, candidate->source, candidate->library,
                       "%s. It would have been, because %s", cause.text, attempt->reason);
+    else if (attempt->is_precaution)
+        report_as_warning(REPORT_ISOLATED, candidate->source, candidate->library, attempt->reason);
+    else
+        report(REPORT_ISOLATED, candidate->source, candidate->library, attempt->reason);
     return library;
 }
 
-/* A missing symbol may only show when it is called, so isolation is tried before lazy binding. */
-static COMPILER_NOINLINE struct os_library *load_plainly(struct attempt *attempt, bool *is_apart)
+static COMPILER_NOINLINE struct os_library *open_plainly(const struct candidate *candidate,
+                                                         bool is_sound, int binding)
 {
-    const struct candidate *candidate = attempt->candidate;
     enum os_load_fault fault;
     struct cause cause;
-    struct os_library *library = library_open_bound(candidate->library, &fault, &cause);
+    struct os_library *library;
 
-    if (!library && fault == OS_LOAD_SYMBOL_MISSING && !attempt->reason) {
-        library = isolate(attempt, cause.text);
-        *is_apart = library != NULL;
-    }
-    if (!library)
-        library = library_open_lazily(candidate->library, &fault, &cause);
+    if (is_sound)
+        library = library_open_sound(candidate->library, binding, &fault, &cause);
+    else
+        library = os_library_open(candidate->library, &fault, &cause);
     if (!library)
         candidate_report_fault(candidate, fault, &cause);
-    else if (!*is_apart)
-        foresight_note_driver(library);
+    return library;
+}
+
+static struct os_library *load_plainly(struct attempt *attempt)
+{
+    struct closure *closure = &attempt->closure;
+    bool is_sound = closure->first != NULL;
+    bool has_soname = is_sound && elf_name(&closure->first->elf, ELF_SONAME);
+    int binding = binding_for(closure, attempt->candidate);
+
+    closure_free(closure);
+
+    struct os_library *library = open_plainly(attempt->candidate, is_sound, binding);
+    if (library && has_soname)
+        map_put(&loaded_plainly, library, library);
     return library;
 }
 
 struct os_library *isolation_open(const struct candidate *candidate, char **reason)
 {
     struct attempt attempt = {.candidate = candidate};
-    bool is_apart = false;
 
+    *reason = NULL;
     report(REPORT_LOADING, candidate->source, candidate->library, NULL);
-    if (candidate->wish != WISH_NEVER || first_apart)
-        find_file(&attempt);
+    if (share)
+        selection_parse(&attempt.closure.share, share);
+    closure_add_driver(&attempt.closure, candidate->library);
 
-    struct os_library *library = known_apart(&attempt);
+    struct os_library *library = known_apart(attempt.closure.driver);
     if (!library)
-        attempt.reason = foresee(&attempt);
-    if (attempt.reason) {
-        library = isolate(&attempt, NULL);
-        is_apart = library != NULL;
-    }
-    if (!library && wish_allows_sharing(candidate))
-        library = load_plainly(&attempt, &is_apart);
-    if (attempt.path)
-        elf_view_close(&attempt.view);
-    free(attempt.path);
-    *reason = is_apart ? attempt.reason : NULL;
-    if (!is_apart)
+        find_reason(&attempt);
+    if (attempt.reason)
+        library = isolate(&attempt);
+    if (library)
+        *reason = attempt.reason;
+    else
         free(attempt.reason);
+    if (!library && wish_allows_sharing(candidate))
+        library = load_plainly(&attempt);
+    closure_free(&attempt.closure);
     return library;
 }
 

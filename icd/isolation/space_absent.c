@@ -6,9 +6,11 @@ bool space_is_possible(struct cause *cause)
     return cause_set(cause, "that takes glibc on x86-64 or aarch64");
 }
 
-struct os_library *space_load(const struct closure *closure, struct cause *cause)
+struct os_library *space_load_driver(const char *path, const struct sharing_rules *rules,
+                                     struct cause *cause)
 {
-    (void)closure;
+    (void)path;
+    (void)rules;
     space_is_possible(cause);
     return NULL;
 }

@@ -1,259 +1,203 @@
 #include "stand_in.h"
 
-#include "hooks.h"
-#include "shared.h"
+#include "link_maps.h"
+#include "linux/image.h"
+#include "linux/library.h"
 #include "text.h"
 
 #include <dlfcn.h>
-#include <link.h>
-
-enum {
-    MOST_TAGS = 12,
-    VERSION_MASK = 0x7FFF, /* the top bit marks a version that is not the default one */
-};
-
-/* The dynamic symbols of a library that is loaded, and so can be trusted. */
-struct tables {
-    const ElfW(Sym) * symbols;
-    size_t count;
-    const char *strings;
-    size_t strings_size;
-    const uint32_t *hash;
-    size_t hash_size;
-    const ElfW(Half) * versions;
-    const char *definitions; /* of the versions; NULL if there are none */
-    size_t definition_count;
-    const ElfW(Dyn) * linker; /* its need of the dynamic linker, or NULL */
-};
-
-struct maker {
-    const struct stand_in *request;
-    void *program;
-    struct tables tables;
-};
-
-/* glibc relocates some of these entries, and not others. */
-static const void *address_in(const struct link_map *map, const ElfW(Dyn) * entry)
-{
-    ElfW(Addr) address = entry->d_un.d_ptr;
-
-    return (const void *)(address < map->l_addr ? map->l_addr + address : address);
-}
-
-/* Only the hash table tells how many symbols there are: its last chain ends with the last. */
-static void measure(struct tables *tables)
-{
-    uint32_t bucket_count = tables->hash[0], first = tables->hash[1], last = 0;
-    const uint32_t *buckets = tables->hash + 4 + tables->hash[2] * (sizeof(ElfW(Addr)) / 4);
-    const uint32_t *chains = buckets + bucket_count;
-
-    for (uint32_t i = 0; i < bucket_count; i++) {
-        if (buckets[i] > last)
-            last = buckets[i];
-    }
-    while (last && !(chains[last - first] & 1))
-        last++;
-    tables->count = last ? last + 1 : first;
-    tables->hash_size = (size_t)(chains + (tables->count - first) - tables->hash) * sizeof *chains;
-}
-
-static bool find_tables(void *library, struct tables *tables)
-{
-    struct link_map *map;
-
-    *tables = (struct tables){0};
-    if (dlinfo(library, RTLD_DI_LINKMAP, &map) != 0)
-        return false;
-    for (const ElfW(Dyn) *entry = map->l_ld; entry->d_tag != DT_NULL; entry++) {
-        if (entry->d_tag == DT_SYMTAB)
-            tables->symbols = address_in(map, entry);
-        else if (entry->d_tag == DT_STRTAB)
-            tables->strings = address_in(map, entry);
-        else if (entry->d_tag == DT_STRSZ)
-            tables->strings_size = entry->d_un.d_val;
-        else if (entry->d_tag == DT_GNU_HASH)
-            tables->hash = address_in(map, entry);
-        else if (entry->d_tag == DT_VERSYM)
-            tables->versions = address_in(map, entry);
-        else if (entry->d_tag == DT_VERDEF)
-            tables->definitions = address_in(map, entry);
-        else if (entry->d_tag == DT_VERDEFNUM)
-            tables->definition_count = entry->d_un.d_val;
-    }
-    if (!tables->symbols || !tables->strings || !tables->hash)
-        return false;
-    for (const ElfW(Dyn) *entry = map->l_ld; entry->d_tag != DT_NULL; entry++) {
-        if (entry->d_tag == DT_NEEDED &&
-            shared_kind_of(tables->strings + entry->d_un.d_val) == SHARED_LINKER)
-            tables->linker = entry;
-    }
-    if (!tables->versions)
-        tables->definitions = NULL;
-    measure(tables);
-    return true;
-}
-
-bool stand_in_imports(void *library, const char *symbol)
-{
-    struct tables tables;
-
-    if (!find_tables(library, &tables))
-        return false;
-    for (size_t i = 0; i < tables.count; i++) {
-        const ElfW(Sym) *entry = &tables.symbols[i];
-
-        if (entry->st_shndx == SHN_UNDEF && strcmp(tables.strings + entry->st_name, symbol) == 0)
-            return true;
-    }
-    return false;
-}
-
-/* NULL for a symbol without a version of this library's own. The first definition is no version. */
-static const char *version_of(const struct tables *tables, size_t index)
-{
-    const char *at = tables->definitions;
-
-    for (size_t i = 0; at && i < tables->definition_count; i++) {
-        const ElfW(Verdef) *version = (const ElfW(Verdef) *)at;
-
-        if (i && version->vd_ndx == (tables->versions[index] & VERSION_MASK))
-            return tables->strings + ((const ElfW(Verdaux) *)(at + version->vd_aux))->vda_name;
-        at += version->vd_next;
-    }
-    return NULL;
-}
-
-static size_t definitions_size(const struct tables *tables)
-{
-    size_t at = 0, end = 0;
-
-    for (size_t i = 0; i < tables->definition_count; i++) {
-        const ElfW(Verdef) *version = (const ElfW(Verdef) *)(tables->definitions + at);
-        size_t label = at + version->vd_aux;
-
-        for (size_t k = 0; k < version->vd_cnt; k++) {
-            if (label + sizeof(ElfW(Verdaux)) > end)
-                end = label + sizeof(ElfW(Verdaux));
-            label += ((const ElfW(Verdaux) *)(tables->definitions + label))->vda_next;
-        }
-        if (at + sizeof *version > end)
-            end = at + sizeof *version;
-        at += version->vd_next;
-    }
-    return end;
-}
 
 static void do_nothing(void)
 {
 }
 
-/* What a library that was loaded the plain way would get. The host's own malloc, a sanitizer's
- * wrappers and the program's copy of `environ` all come before the C library's. */
-static void *address_of(const struct maker *maker, const char *name, const char *version)
+static void *own_address(void *library, const char *name, const char *version)
 {
-    const struct stand_in *request = maker->request;
+    if (!version)
+        return os_library_symbol(library, name);
 
-    if (request->is_for_sanitizer && !text_matches("__*san*", name))
-        return NULL;
-
-    /* The linker calls this for each C library that it loads. The host's has been through it. */
-    if (strcmp(name, "__libc_early_init") == 0)
-        return (void *)do_nothing;
-
-    void *own = dlsym(request->library, name);
-
-    /* These choose a namespace by their return address, so no wrapper may come between. */
-    if (text_starts_with(name, "dl"))
-        return hooks_replace(name, own, request->space);
-
-    void *first = request->is_exact ? NULL : dlsym(maker->program, name);
-    if (first && first != own)
-        return first;
-    return version ? dlvsym(request->library, name, version) : own;
+    void *address = dlvsym(library, name, version);
+    if (!address)
+        dlerror();
+    return address;
 }
 
-static void redirect(const struct maker *maker, size_t index, ElfW(Sym) * symbol,
-                     ElfW(Half) * version)
+/* A definition in another version belongs to another library, and only has the same name. */
+static bool is_other_version(const void *address, const char *name, const char *version)
 {
-    const struct tables *tables = &maker->tables;
-    const char *version_name = version_of(tables, index);
-    unsigned type = ELF64_ST_TYPE(symbol->st_info), binding = ELF64_ST_BIND(symbol->st_info);
-    bool has_address =
-        symbol->st_shndx != SHN_UNDEF && symbol->st_shndx != SHN_ABS && type != STT_TLS;
-    void *address =
-        has_address ? address_of(maker, tables->strings + symbol->st_name, version_name) : NULL;
+    struct os_image image;
+    struct elf elf;
 
-    if (version && !version_name)
-        *version = VER_NDX_GLOBAL;
+    if (!version || !os_image_at(address, &image))
+        return false;
+    image_read(&image, &elf);
+    return elf_defines(&elf, name, NULL) && !elf_defines(&elf, name, version);
+}
+
+/* Looking a symbol up on this library's behalf makes the linker keep whatever defines it. */
+void *stand_in_address(void *library, const char *name, const char *version)
+{
+    void *visible = library_visible_symbol(name), *own = own_address(library, name, version);
+
+    if (!visible || visible == own || visible == os_library_symbol(library, name) ||
+        is_other_version(visible, name, version))
+        return own;
+    os_global_symbol(name);
+    return visible;
+}
+
+static void *address_of(const struct stand_in *request, const char *name, const char *version)
+{
+    if (!request->soname)
+        return own_address(request->library, name, version);
+
+    /* The linker calls this for each C library that it loads. The host's has been through it. */
+    if (request->hook && strcmp(name, "__libc_early_init") == 0)
+        return (void *)do_nothing;
+
+    /* These choose a namespace by their return address, so no wrapper may come between. */
+    if (request->hook && text_starts_with(name, "dl"))
+        return request->hook(name, os_library_symbol(request->library, name), request->space);
+    return stand_in_address(request->library, name, version);
+}
+
+/* A thread-local variable keeps its offset. Looking it up settles where the host keeps it. */
+static void redirect(const struct stand_in *request, const struct elf *elf, size_t index,
+                     ElfW(Sym) * symbol)
+{
+    const char *name = elf_symbol_at(elf, index).name;
+    unsigned type = ELF64_ST_TYPE(symbol->st_info), binding = ELF64_ST_BIND(symbol->st_info);
+    void *address = NULL;
+
+    if (symbol->st_shndx != SHN_UNDEF && symbol->st_shndx != SHN_ABS)
+        address = address_of(request, name, elf_symbol_version(elf, index));
     if (!address) {
         *symbol = (ElfW(Sym)){0};
         return;
     }
-    symbol->st_value = (ElfW(Addr))address;
-    symbol->st_shndx = SHN_ABS;
-    symbol->st_info = ELF64_ST_INFO(binding == STB_WEAK ? STB_WEAK : STB_GLOBAL,
-                                    type == STT_GNU_IFUNC ? STT_FUNC : type);
+    if (type == STT_GNU_IFUNC)
+        type = STT_FUNC;
+    if (binding != STB_WEAK)
+        binding = STB_GLOBAL;
+    symbol->st_info = ELF64_ST_INFO(binding, type);
+    if (type != STT_TLS) {
+        symbol->st_value = (ElfW(Addr))address;
+        symbol->st_shndx = SHN_ABS;
+    }
 }
 
-static size_t copy_table(struct generated *object, long tag, const void *table, size_t size)
+static size_t copy_table(struct generated *object, long tag, size_t table, size_t size)
 {
-    size_t at = generated_add_table(object, table, size);
+    size_t at = generated_add_table(object, (const void *)table, size);
 
     generated_tag(object, tag, at);
     return at;
 }
 
-static void copy_symbols(const struct maker *maker, struct generated *object)
+static void copy_symbols(const struct stand_in *request, const struct elf *elf, size_t count,
+                         struct generated *object)
 {
-    const struct tables *tables = &maker->tables;
     size_t symbols =
-        copy_table(object, DT_SYMTAB, tables->symbols, tables->count * sizeof(ElfW(Sym)));
-    size_t versions = 0;
+        copy_table(object, DT_SYMTAB, elf->tables[ELF_SYMBOLS], count * sizeof(ElfW(Sym)));
 
-    generated_tag(object, DT_SYMENT, sizeof(ElfW(Sym)));
-    copy_table(object, DT_GNU_HASH, tables->hash, tables->hash_size);
-    if (tables->definitions) {
-        versions =
-            copy_table(object, DT_VERSYM, tables->versions, tables->count * sizeof(ElfW(Half)));
-        copy_table(object, DT_VERDEF, tables->definitions, definitions_size(tables));
-        generated_tag(object, DT_VERDEFNUM, tables->definition_count);
+    if (elf->tables[ELF_GNU_HASH])
+        copy_table(object, DT_GNU_HASH, elf->tables[ELF_GNU_HASH], elf_hash_size(elf));
+    else
+        copy_table(object, DT_HASH, elf->tables[ELF_HASH], elf_hash_size(elf));
+    for (size_t i = 1; object->data && i < count; i++)
+        redirect(request, elf, i, (ElfW(Sym) *)(object->data + symbols) + i);
+}
+
+static void copy_definitions(const struct elf *elf, struct generated *object)
+{
+    struct elf_version version = {0};
+    struct definition {
+        ElfW(Verdef) version;
+        ElfW(Verdaux) label;
+        uint32_t padding;
+    };
+    size_t last = 0;
+
+    while (elf_next_defined_version(elf, &version)) {
+        const struct definition definition = {
+            .version = {.vd_version = VER_DEF_CURRENT,
+                        .vd_flags = ((const ElfW(Verdef) *)version.entry)->vd_flags,
+                        .vd_ndx = (ElfW(Half))version.number,
+                        .vd_cnt = 1,
+                        .vd_hash = elf_hash(version.name),
+                        .vd_aux = offsetof(struct definition, label)},
+            .label.vda_name = (ElfW(Word))((uintptr_t)version.name - elf->tables[ELF_STRINGS]),
+        };
+        size_t at = generated_add_table(object, &definition, sizeof definition);
+
+        if (!last)
+            generated_tag(object, DT_VERDEF, at);
+        else if (object->data)
+            ((ElfW(Verdef) *)(object->data + last))->vd_next = (ElfW(Word))(at - last);
+        last = at;
     }
-    for (size_t i = 0; object->data && i < tables->count; i++)
-        redirect(maker, i, (ElfW(Sym) *)(object->data + symbols) + i,
-                 versions ? (ElfW(Half) *)(object->data + versions) + i : NULL);
-
-    /* The host's next dlerror must not get our failure. */
-    dlerror();
 }
 
-static void copy_strings(const struct maker *maker, struct generated *object)
+/* A library without versions may serve one that asks for some, as conda's libtinfo does LLVM. The
+ * linker aborts at that unless the library has a table of versions all the same, and it reads that
+ * only if some version is defined or needed. So this needs one, weakly. */
+static void add_empty_versions(size_t count, struct generated *object)
 {
-    const struct tables *tables = &maker->tables;
-    size_t strings = copy_table(object, DT_STRTAB, tables->strings, tables->strings_size);
+    const ElfW(Half) none[4] = {VER_NDX_GLOBAL, VER_NDX_GLOBAL, VER_NDX_GLOBAL, VER_NDX_GLOBAL};
+    ElfW(Word) name = (ElfW(Word))(generated_add_string(object, "libc.so.6") - object->strings);
+    const struct {
+        ElfW(Verneed) library;
+        ElfW(Vernaux) version;
+    } need = {
+        {.vn_version = VER_NEED_CURRENT,
+         .vn_cnt = 1,
+         .vn_file = name,
+         .vn_aux = sizeof need.library},
+        {.vna_flags = VER_FLG_WEAK, .vna_other = 2, .vna_name = name},
+    };
 
-    if (maker->request->soname)
-        generated_tag(object, DT_SONAME,
-                      generated_add_string(object, maker->request->soname) - strings);
-    if (tables->linker)
-        generated_tag(object, DT_NEEDED, tables->linker->d_un.d_val);
-    generated_tag(object, DT_STRSZ, object->size - strings);
+    generated_tag(object, DT_NEEDED, name);
+    generated_tag(object, DT_VERNEED, generated_add_table(object, &need, sizeof need));
+    generated_tag(object, DT_VERSYM, generated_add_table(object, none, sizeof none));
+    for (size_t done = COUNT_OF(none); done < count; done += COUNT_OF(none))
+        generated_add_table(object, none, sizeof none);
 }
 
-bool stand_in_make(const struct stand_in *request, struct generated_file *file, struct cause *cause)
+static size_t strings_size(const struct link_map *map)
 {
-    struct maker maker = {.request = request};
-    struct generated object;
+    const ElfW(Dyn) *entry = map->l_ld;
 
-    file->descriptor = -1;
-    if (!find_tables(request->library, &maker.tables))
-        return cause_set(cause, "%s has no GNU hash table",
-                         request->soname ? request->soname : "a library");
-    maker.program = dlopen(NULL, RTLD_LAZY);
-    if (!maker.program)
-        return cause_set(cause, "the program's own symbols cannot be had");
-    generated_begin(&object, MOST_TAGS);
-    copy_symbols(&maker, &object);
-    copy_strings(&maker, &object);
-    dlclose(maker.program);
-    return generated_save(&object, file, cause);
+    while (entry->d_tag != DT_NULL && entry->d_tag != DT_STRSZ)
+        entry++;
+    return entry->d_un.d_val;
+}
+
+void stand_in_write(const struct stand_in *request, struct generated *object)
+{
+    const struct link_map *map = link_maps_of(request->library);
+    const char *name;
+    struct elf elf;
+
+    elf_open_loaded(&elf, map->l_ld, map->l_addr);
+    generated_begin(object, 1);
+
+    size_t count = elf_symbol_count(&elf);
+    if (count)
+        copy_symbols(request, &elf, count, object);
+    object->strings =
+        generated_add_table(object, (const void *)elf.tables[ELF_STRINGS], strings_size(map));
+    if (elf.tables[ELF_DEFINED_VERSIONS] && elf.tables[ELF_SYMBOL_VERSIONS]) {
+        copy_table(object, DT_VERSYM, elf.tables[ELF_SYMBOL_VERSIONS], count * sizeof(ElfW(Half)));
+        copy_definitions(&elf, object);
+    } else {
+        add_empty_versions(count, object);
+    }
+    if (request->soname)
+        generated_name(object, DT_SONAME, request->soname);
+
+    /* The linker's own symbols are visible through the C library. */
+    for (size_t at = 0; request->hook && (name = elf_next_name(&elf, ELF_NEEDED, &at));) {
+        if (text_starts_with(name, "ld-linux"))
+            generated_name(object, DT_NEEDED, name);
+    }
 }

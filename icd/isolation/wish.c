@@ -52,8 +52,8 @@ void wish_apply(struct candidates *list, const char *setting)
         apply_globs(list, setting);
         return;
     }
-    for (size_t i = 0; i < list->count; i++)
-        list->items[i].wish = is_on ? WISH_AUTO : WISH_NEVER;
+    for (size_t i = 0; !is_on && i < list->count; i++)
+        list->items[i].wish = WISH_NEVER;
 }
 
 bool wish_allows_sharing(const struct candidate *candidate)
@@ -64,10 +64,14 @@ bool wish_allows_sharing(const struct candidate *candidate)
     if (!candidate->first_copy)
         return true;
 
-    char *found = os_library_find(candidate->library),
-         *real = found ? os_path_resolve(found) : NULL;
-    report(REPORT_SECOND_COPY, candidate->source, real ? real : candidate->library,
-           candidate->first_copy);
+    char *found = os_library_find(candidate->library), *real = NULL;
+    const char *shown = candidate->library;
+
+    if (found)
+        real = os_path_resolve(found);
+    if (real)
+        shown = real;
+    report(REPORT_SECOND_COPY, candidate->source, shown, candidate->first_copy);
     free(real);
     free(found);
     return false;

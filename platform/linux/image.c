@@ -22,6 +22,13 @@ void image_expect_namespaces(void)
     has_other_namespaces = true;
 }
 
+bool image_is_generated(const char *file)
+{
+    if (text_starts_with(file, "/proc/"))
+        return strstr(file, IMAGE_GENERATED_PATH) != NULL;
+    return strcmp(file, IMAGE_GENERATED_NAME) == 0;
+}
+
 static const ElfW(Phdr) * segment_at(const struct dl_phdr_info *object, uintptr_t address)
 {
     for (size_t i = 0; i < object->dlpi_phnum; i++) {
@@ -72,7 +79,7 @@ static int describe(struct dl_phdr_info *object, size_t size, void *context)
     uintptr_t headers = 0;
 
     (void)size;
-    if (!segment)
+    if (!segment || (has_other_namespaces && image_is_generated(object->dlpi_name)))
         return 0;
     for (size_t i = 0; i < object->dlpi_phnum; i++) {
         uintptr_t start = object->dlpi_addr + object->dlpi_phdr[i].p_vaddr;

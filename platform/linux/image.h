@@ -4,6 +4,13 @@
 #include "elf_tables.h"
 #include "os_image.h"
 
+/* An object that isolation generated is loaded by a path that holds the first of these, and is then
+ * renamed to the second. The other functions here pass such objects over. */
+#define IMAGE_GENERATED_PATH "/./fd/./"
+#define IMAGE_GENERATED_NAME "[stand-in]"
+
+bool image_is_generated(const char *file);
+
 /* Returns true to end the walk. The dynamic linker's list is locked, so it must load nothing. */
 typedef bool image_visitor(void *context, const struct os_image *image);
 

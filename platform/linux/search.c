@@ -142,8 +142,8 @@ void search_process_begin(struct search_process *process, const char *user,
     static const char *const defaults[] = {"/lib", "/usr/local/lib", "/usr/lib"};
 
     (void)user;
-    (void)memo;
     *process = (struct search_process){.rules = {.is_musl = true,
+                                                 .cache = memo,
                                                  .library_path = getenv("LD_LIBRARY_PATH"),
                                                  .defaults = {defaults, COUNT_OF(defaults)}}};
 }
@@ -182,20 +182,6 @@ bool search_library(const char *name, const char *user, struct os_stamp_memo *me
 
     bool is_over =
         search_run(&(struct search){&process.rules, name, NULL, visit_path, &caller}, SEARCH_ALL);
-    search_process_end(&process);
-    return is_over;
-}
-
-bool search_system(const char *name, struct os_stamp_memo *memo, search_visitor *visit,
-                   void *context)
-{
-    struct path_visit caller = {visit, context};
-    struct search_process process;
-
-    search_process_begin(&process, NULL, memo);
-
-    bool is_over = search_run(&(struct search){&process.rules, name, NULL, visit_path, &caller},
-                              SEARCH_SYSTEM);
     search_process_end(&process);
     return is_over;
 }

@@ -25,7 +25,3 @@ void search_process_end(struct search_process *process);
  * search. */
 bool search_library(const char *name, const char *user, struct os_stamp_memo *memo,
                     search_visitor *visit, void *context);
-
-/* The same without any RPATH or LD_LIBRARY_PATH. */
-bool search_system(const char *name, struct os_stamp_memo *memo, search_visitor *visit,
-                   void *context);

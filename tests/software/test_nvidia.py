@@ -11,7 +11,7 @@ import pytest
 import real
 from captures import facts_of, scene
 from commands import Doctor, program
-from harness import SOURCE, as_root, need, tool
+from harness import SOURCE, as_root, need, output_of, tool
 from overlay import copy_command, run_in_overlay
 from traces import Trace, paused, profile_rows
 
@@ -193,3 +193,74 @@ def test_stored_capture_from_pocl_replays(gpu):
     words = ["--drivers", "nvidia", SOURCE / "tests/capture/format1"]
     facts = facts_of(gpu, "replay", *words, LD_LIBRARY_PATH=gpu.env["LD_LIBRARY_PATH"])
     assert (facts["counts"], NVIDIA in facts["device"]) == ({"agrees": 1}, True)
+
+
+CUDA_PROGRAM = r"""
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+#include <cstdio>
+#include <cstring>
+
+enum { COUNT = 4096 };
+static int values[COUNT];
+
+__global__ void add(int *data, int amount) { data[blockIdx.x] += amount; }
+
+static void add_with_cuda(int amount) {
+    int *data;
+    cudaMalloc(&data, sizeof values);
+    cudaMemcpy(data, values, sizeof values, cudaMemcpyHostToDevice);
+    add<<<COUNT, 1>>>(data, amount);
+    cudaMemcpy(values, data, sizeof values, cudaMemcpyDeviceToHost);
+}
+
+static void triple_with_opencl() {
+    const char *source = "kernel void triple(global int *data) { data[get_global_id(0)] *= 3; }";
+    cl_platform_id platform;
+    cl_device_id device;
+    size_t count = COUNT;
+    clGetPlatformIDs(1, &platform, NULL);
+    clGetDeviceIDs(platform, CL_DEVICE_TYPE_GPU, 1, &device, NULL);
+    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
+    cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);
+    cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
+    clBuildProgram(program, 1, &device, "", NULL, NULL);
+    cl_kernel kernel = clCreateKernel(program, "triple", NULL);
+    cl_mem data = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof values, values, NULL);
+    clSetKernelArg(kernel, 0, sizeof data, &data);
+    clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &count, NULL, 0, NULL, NULL);
+    clEnqueueReadBuffer(queue, data, CL_TRUE, 0, sizeof values, values, 0, NULL, NULL);
+}
+
+static int copies_of(const char *name) {
+    char line[4096];
+    int count = 0;
+    for (FILE *maps = fopen("/proc/self/maps", "r"); fgets(line, sizeof line, maps);)
+        count += strstr(line, " r-xp ") && strstr(line, name);
+    return count;
+}
+
+int main(int, char **words) {
+    bool cuda_is_first = strcmp(words[1], "cuda") == 0;
+    int right = 0;
+    for (int i = 0; i < COUNT; i++) values[i] = i;
+    if (cuda_is_first) add_with_cuda(5);
+    triple_with_opencl();
+    add_with_cuda(7);
+    for (int i = 0; i < COUNT; i++) right += values[i] == 3 * (i + 5 * cuda_is_first) + 7;
+    printf("right=%d\nlibcuda=%d\n", right, copies_of("/libcuda.so"));
+}
+"""
+
+
+@pytest.mark.parametrize("first", ["cuda", "opencl"])
+def test_cuda_program_shares_libcuda_with_an_isolated_driver(gpu, first):
+    source, path = gpu.root / "both.cu", gpu.root / "both"
+    source.write_text(CUDA_PROGRAM)
+    loader = ["-L", real.folder_for(gpu, gpu.target.loader), "-lOpenCL"]
+    output_of(tool("nvcc"), source, "-o", path, *loader)
+    plain = through(gpu, path, first, CLSHIM_ISOLATE="off")
+    apart = through(gpu, path, first, CLSHIM_ISOLATE="*", CLSHIM_LOG="info")
+    assert "libnvidia-opencl.so.1 is isolated" in apart.err
+    assert apart.values == plain.values
+    assert apart.values["right"] == "4096"
