@@ -41,7 +41,7 @@ REPEATED_IN_CI = {
     # The calling convention, and the registry's other view.
     "win32": ("api/test_routing", "trace/test_trace.py", "windows/test_windows_dll"),
 }
-DOCTORS = ["test_doctor", "test_doctor_causes", "test_doctor_program"]
+DOCTORS = ["test_doctor", "test_doctor_advice", "test_doctor_causes", "test_doctor_program"]
 
 
 def pytest_addoption(parser):
