@@ -72,7 +72,7 @@ static cl_int launch(struct kernel *kernel, const struct step *step)
 /* Makes `add` anew, with these options. */
 static cl_int rebuild(const struct step *step)
 {
-    kernels[0].handle = build(&kernels[0], step->text);
+    kernels[0].handle = build(&kernels[0], step->text + 1);
     return CL_SUCCESS;
 }
 

@@ -4,8 +4,7 @@ import subprocess
 
 import pytest
 
-import real
-from captures import replay
+from captures import facts_of
 from commands import environment, program
 from scripted import (
     FILLED,
@@ -17,6 +16,7 @@ from scripted import (
     plainly,
     script,
     use_cpus,
+    use_nvidia,
 )
 
 TWO = f"buffer a 64 {FILLED}; buffer b 64 {FILLED}"
@@ -32,7 +32,7 @@ def cpus(linux, tmp_path_factory):
 @pytest.fixture(params=DRIVERS)
 def driver(request, cpus):
     if request.param == "nvidia":
-        cpus.register("nvidia", real.installed("libnvidia-opencl.so.1"))
+        use_nvidia(cpus)
     return request.param
 
 
@@ -43,7 +43,9 @@ def test_gated_launches_are_captured_with_what_they_find_when_they_run(cpus, dri
     saved = Captured(cpus, steps, drivers=driver)
     assert saved.result.out == plainly(cpus, steps, driver).out == "16\n"
     assert [saved.firsts(index) for index in range(3)] == [(1, 3), (3, 5), (1, 2)]
-    assert replay(cpus, drivers=driver)["counts"] == {"agrees": 3}
+    assert facts_of(cpus, "replay", "--drivers", driver, "saved", **cpus.env)["counts"] == {
+        "agrees": 3
+    }
 
 
 def test_gated_launch_is_stored_before_the_program_hears_of_its_end(cpus, driver):
@@ -159,7 +161,7 @@ def test_launches_behind_a_kernel_that_is_left_out_are_captured(cpus):
 
 @pytest.mark.gpu
 def test_launch_that_fails_while_it_runs_keeps_its_inputs_and_its_error(cpus):
-    cpus.register("nvidia", real.installed("libnvidia-opencl.so.1"))
+    use_nvidia(cpus)
     saved = Captured(cpus, f"{TWO}; wild a b 1; finish", drivers="nvidia")
     (launch,) = saved.launches
     assert (launch["finished"], launch["failed"], launch["error"] < 0) == (False, True, True)

@@ -1,6 +1,7 @@
 """Runs tests/capture/script.c with the capture layer, and reads what that leaves."""
 
 import array
+import os
 import shutil
 
 import real
@@ -18,6 +19,13 @@ def use_cpus(rig, tmp_path_factory):
     return rig
 
 
+def use_nvidia(rig):
+    """The driver's own libraries may be found only through the caller's LD_LIBRARY_PATH."""
+    rig.register("nvidia", "libnvidia-opencl.so.1")
+    folders = [str(rig.target.loader.parent), os.environ.get("LD_LIBRARY_PATH")]
+    rig.env["LD_LIBRARY_PATH"] = ":".join(filter(None, folders))
+
+
 def script(rig, steps):
     """The command for steps that semicolons part."""
     return [*rig.program("capture/capture_script"), *(step.strip() for step in steps.split(";"))]
@@ -31,7 +39,7 @@ class Captured:
     def __init__(self, rig, steps, *words, **options):
         self.folder = rig.root / "saved"
         shutil.rmtree(self.folder, ignore_errors=True)
-        options = {"check": False, "timeout": 60, **options}
+        options = {"check": False, "timeout": 60, **rig.env, **options}
         self.result = capture(rig, script(rig, steps), *words, **options)
         self.launches = launches(self.folder)
         self.numbers = [launch["number"] for launch in self.launches]
