@@ -112,4 +112,5 @@ else
 endif
 subdir('capture')
 subdir('check')
+subdir('compare')
 subdir('modes')

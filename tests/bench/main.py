@@ -9,6 +9,7 @@ import chart
 import check
 import dispatch
 import launches
+import replay
 import startup
 import tracing
 import weights
@@ -20,6 +21,7 @@ PARTS = {
     "tracing": tracing,
     "launches": launches,
     "capture": captures,
+    "replay": replay,
     "check": check,
     "weight": weights,
 }
