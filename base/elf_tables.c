@@ -168,7 +168,7 @@ static void find_tables(struct elf *elf, uintptr_t base)
     }
 }
 
-static const char *read_segments(struct elf *elf)
+static const char *read_segments(struct elf *elf, size_t file_size, size_t *dynamic_size)
 {
     elf->segments = word_at(elf, 24 + elf->word);
     elf->segment_count = number(elf, 32 + 3 * elf->word, 2);
@@ -183,18 +183,19 @@ static const char *read_segments(struct elf *elf)
 
         if (!segment.size || segment.type > SEGMENT_INTERPRETER)
             continue;
-        if (!holds(elf, segment.offset, segment.size))
+        if (segment.offset > file_size || segment.size > file_size - segment.offset)
             return CUT_SHORT;
-        if (segment.type == SEGMENT_DYNAMIC)
+        if (segment.type == SEGMENT_DYNAMIC) {
             elf->dynamic = segment.offset;
+            *dynamic_size = segment.size;
+        }
         if (segment.type == SEGMENT_INTERPRETER)
             elf->interpreter = segment.offset;
     }
-    find_tables(elf, 0);
     return NULL;
 }
 
-const char *elf_open(struct elf *elf, const void *data, size_t size)
+static const char *read_header(struct elf *elf, const void *data, size_t size)
 {
     const unsigned char *bytes = data;
 
@@ -208,7 +209,45 @@ const char *elf_open(struct elf *elf, const void *data, size_t size)
     elf->word = (size_t)4 * bytes[4];
     elf->is_big_endian = bytes[5] == 2;
     elf->machine = (unsigned)number(elf, 18, 2);
-    return read_segments(elf);
+    return NULL;
+}
+
+const char *elf_open(struct elf *elf, const void *data, size_t size)
+{
+    const char *damage = read_header(elf, data, size);
+    size_t dynamic_size;
+
+    if (!damage)
+        damage = read_segments(elf, size, &dynamic_size);
+    if (!damage)
+        find_tables(elf, 0);
+    return damage;
+}
+
+bool elf_begin_excerpt(struct elf *elf, const void *data, size_t size, size_t file_size,
+                       size_t *dynamic_size)
+{
+    if (read_header(elf, data, size) || read_segments(elf, file_size, dynamic_size))
+        return false;
+
+    struct segment first = segment_at(elf, 0);
+    return elf->dynamic && first.type == SEGMENT_LOAD && holds(elf, first.offset, first.size);
+}
+
+/* A table that starts in the first segment also ends there. */
+bool elf_end_excerpt(struct elf *elf, size_t dynamic_size)
+{
+    struct segment first = segment_at(elf, 0);
+
+    elf->is_excerpt = true;
+    elf->dynamic = elf->size;
+    elf->size += dynamic_size;
+    find_tables(elf, 0);
+    for (size_t table = 0; table < ELF_TABLES; table++) {
+        if (elf->tables[table] >= first.offset + first.size)
+            return false;
+    }
+    return true;
 }
 
 void elf_open_loaded(struct elf *elf, const void *dynamic, uintptr_t base)
@@ -316,7 +355,7 @@ static size_t count_by_layout(const struct elf *elf)
 {
     size_t count = 0;
 
-    if (elf->start)
+    if (elf->start && !elf->is_excerpt)
         count = number(elf, 36 + 3 * elf->word, 2);
     for (size_t i = 0; i < count; i++) {
         size_t section = word_at(elf, 24 + 2 * elf->word) + i * (16 + 6 * elf->word);
@@ -381,6 +420,27 @@ bool elf_is_exported_function(const struct elf_symbol *symbol)
     if (!symbol->is_defined || symbol->binding != ELF_GLOBAL || symbol->type != ELF_FUNCTION)
         return false;
     return strcmp(symbol->name, "_init") != 0 && strcmp(symbol->name, "_fini") != 0;
+}
+
+const char *elf_some_function(const struct elf *elf)
+{
+    size_t start = 1, count = 0;
+
+    /* Counting means reading every bucket, so the symbols before some bucket's are tried first. */
+    if (elf->tables[ELF_GNU_HASH]) {
+        struct gnu_hash table = gnu_hash_of(elf);
+
+        start = table.first;
+        for (size_t i = table.bucket_count; i && !count; i--)
+            count = number(elf, table.buckets + 4 * (i - 1), 4);
+    }
+    for (size_t i = start; i < count || i < (count = elf_symbol_count(elf)); i++) {
+        struct elf_symbol symbol = elf_symbol_at(elf, i);
+
+        if (elf_is_exported_function(&symbol))
+            return symbol.name;
+    }
+    return NULL;
 }
 
 const char *elf_symbol_version(const struct elf *elf, size_t index)

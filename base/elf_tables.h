@@ -42,6 +42,7 @@ struct elf {
     size_t size;
     size_t word; /* 4 or 8; 0 if even the header cannot be read */
     bool is_big_endian;
+    bool is_excerpt;
     unsigned machine;
     size_t segments, segment_count;
     size_t interpreter, dynamic, tables[ELF_TABLES];
@@ -49,6 +50,13 @@ struct elf {
 
 /* NULL, or what is wrong with the file. */
 const char *elf_open(struct elf *elf, const void *data, size_t size);
+
+/* The same for a file of which only the first `size` bytes are at hand, in two steps. The first
+ * says where the dynamic section lies in the file. The caller appends that, and gives its size to
+ * the second. Each returns false unless the file is sound, and its tables lie in those bytes. */
+bool elf_begin_excerpt(struct elf *elf, const void *data, size_t size, size_t file_size,
+                       size_t *dynamic_size);
+bool elf_end_excerpt(struct elf *elf, size_t dynamic_size);
 
 /* `base` is what the dynamic linker adds to the image's addresses. */
 void elf_open_loaded(struct elf *elf, const void *dynamic, uintptr_t base);
@@ -79,6 +87,9 @@ struct elf_symbol elf_symbol_at(const struct elf *elf, size_t index);
 /* Whether it is a function that this file alone is meant to define: not a weak one, nor _init or
  * _fini, which every file may have. */
 bool elf_is_exported_function(const struct elf_symbol *symbol);
+
+/* The name of one such function, or NULL. It reads little of a large library. */
+const char *elf_some_function(const struct elf *elf);
 
 /* The version that a symbol is defined or needed in, or NULL. */
 const char *elf_symbol_version(const struct elf *elf, size_t index);

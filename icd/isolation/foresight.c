@@ -64,9 +64,12 @@ static bool find_visible(const char *symbol, struct os_image *image)
 /* One that was opened locally, as by another driver, binds nothing. */
 static bool is_visible(const struct os_image *image)
 {
-    const char *function = image_some_function(image);
     struct os_image holder;
+    struct elf elf;
 
+    image_read(image, &elf);
+
+    const char *function = elf_some_function(&elf);
     return function && find_visible(function, &holder) && holder.id == image->id;
 }
 

@@ -1,5 +1,6 @@
 #include "elf_file.h"
 
+#include "heap.h"
 #include "self.h"
 
 #include <fcntl.h>
@@ -13,27 +14,51 @@ struct flaw {
     const char *words; /* NULL if it could not be examined */
 };
 
-static const void *map_file(const char *path, size_t *size, struct flaw *flaw)
+enum {
+    EXCERPT_SIZE = 16 * 1024,
+    LARGEST_DYNAMIC_SECTION = 1024,
+};
+
+/* A small library has its tables at its start. Reading them is much cheaper than a mapping. */
+static bool read_excerpt(struct elf *elf, int file, size_t file_size)
 {
-    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-    void *data = MAP_FAILED;
+    char *data = heap_get(EXCERPT_SIZE + LARGEST_DYNAMIC_SECTION);
+    size_t dynamic_size;
+
+    if (!data)
+        return false;
+
+    ssize_t size = pread(file, data, EXCERPT_SIZE, 0);
+    if (size > 0 && elf_begin_excerpt(elf, data, (size_t)size, file_size, &dynamic_size) &&
+        dynamic_size <= LARGEST_DYNAMIC_SECTION &&
+        pread(file, data + size, dynamic_size, (off_t)elf->dynamic) == (ssize_t)dynamic_size &&
+        elf_end_excerpt(elf, dynamic_size))
+        return true;
+    free(data);
+    *elf = (struct elf){0};
+    return false;
+}
+
+/* NULL if the file is sound, or cannot be read and `elf` is left zeroed. */
+static const char *read_file(struct elf *elf, int file)
+{
     struct stat status;
 
-    if (file < 0)
+    if (fstat(file, &status) != 0)
         return NULL;
-    if (fstat(file, &status) == 0) {
-        *size = (size_t)status.st_size;
-        if (!S_ISREG(status.st_mode))
-            flaw->words = "it is not a regular file";
-        else if (!status.st_size)
-            flaw->words = "the file is empty";
-        else if (*size == (uint64_t)status.st_size)
-            data = mmap(NULL, *size, PROT_READ, MAP_PRIVATE, file, 0);
-    }
-    close(file);
+    if (!S_ISREG(status.st_mode))
+        return "it is not a regular file";
+    if (!status.st_size)
+        return "the file is empty";
+
+    size_t size = (size_t)status.st_size;
+    if (size != (uint64_t)status.st_size || read_excerpt(elf, file, size))
+        return NULL;
+
+    void *data = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
     if (data == MAP_FAILED)
         return NULL;
-    return data;
+    return elf_open(elf, data, size);
 }
 
 static const char *misfit_of(const struct elf *elf)
@@ -51,20 +76,19 @@ static const char *misfit_of(const struct elf *elf)
 
 static bool examine(struct elf *elf, const char *path, struct flaw *flaw)
 {
-    size_t size;
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
 
     *elf = (struct elf){0};
     *flaw = (struct flaw){.fault = OS_LOAD_NOT_A_LIBRARY};
-
-    const void *data = map_file(path, &size, flaw);
-    if (!data)
+    if (file < 0)
         return false;
-    flaw->words = elf_open(elf, data, size);
+    flaw->words = read_file(elf, file);
+    close(file);
     if (elf->word && misfit_of(elf))
         *flaw = (struct flaw){OS_LOAD_WRONG_ARCHITECTURE, misfit_of(elf)};
     if (flaw->words)
         elf_file_close(elf);
-    return !flaw->words;
+    return elf->start != 0;
 }
 
 bool elf_file_open(struct elf *elf, const char *path)
@@ -76,7 +100,9 @@ bool elf_file_open(struct elf *elf, const char *path)
 
 void elf_file_close(struct elf *elf)
 {
-    if (elf->start)
+    if (elf->is_excerpt)
+        free((void *)elf->start);
+    else if (elf->start)
         munmap((void *)elf->start, elf->size);
     *elf = (struct elf){0};
 }

@@ -5,7 +5,7 @@
 #include "elf_tables.h"
 #include "os_library.h"
 
-/* Maps a sound library for this process's architecture, until elf_file_close. Otherwise it returns
+/* Reads a sound library for this process's architecture, until elf_file_close. Otherwise it returns
  * false, and leaves `elf` zeroed. */
 bool elf_file_open(struct elf *elf, const char *path);
 

@@ -57,20 +57,6 @@ const char *image_need(const struct os_image *image, size_t index)
     return elf_next_name(&elf, ELF_NEEDED, &cursor);
 }
 
-const char *image_some_function(const struct os_image *image)
-{
-    struct elf elf;
-
-    image_read(image, &elf);
-    for (size_t i = elf_symbol_count(&elf); i-- > 1;) {
-        struct elf_symbol symbol = elf_symbol_at(&elf, i);
-
-        if (elf_is_exported_function(&symbol))
-            return symbol.name;
-    }
-    return NULL;
-}
-
 static int describe(struct dl_phdr_info *object, size_t size, void *context)
 {
     const struct search *search = context;

@@ -26,6 +26,3 @@ void image_read(const struct os_image *image, struct elf *elf);
 
 /* The name of the `index`th library that the image is linked against, or NULL past the last. */
 const char *image_need(const struct os_image *image, size_t index);
-
-/* The name of some function that the image exports, or NULL. */
-const char *image_some_function(const struct os_image *image);

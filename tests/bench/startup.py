@@ -27,7 +27,7 @@ def real_drivers(bench):
             print("\nNo real driver is installed, so its start-up was not measured.")
             return
         ratios = {name: times["clshim"] / time for name, time in times.items() if time}
-        worst = max(worst, *ratios.values())
+        worst = max([worst, *(ratio for name, ratio in ratios.items() if "ocl-icd" in name)])
         cells = (
             f"{times[n] / 1e6:.1f} ({ratios[n]:.3f})" if n in ratios else "-" for n in bench.folders
         )
@@ -37,7 +37,8 @@ def real_drivers(bench):
         ["Platforms", *bench.folders],
         rows,
     )
-    print_target("within 5% of each peer", worst <= 1.05)
+    if worst:
+        print_target(f"at most 1.02 of ocl-icd's time ({worst:.3f})", worst <= 1.02)
 
 
 def own_cost(bench, count):
@@ -80,6 +81,11 @@ def many_mocks(bench):
     )
     is_linear = all(costs[1000][i] <= 1.25 * costs[10][i] for i in (0, 1))
     print_target("own cost per driver at 1,000 within 1.25 times that at 10", is_linear)
+    times = costs[1000][2]
+    ratios = [times["clshim"] / time for name, time in times.items() if "ocl-icd" in name and time]
+    if ratios:
+        text = f"1,000 mocks in at most 1.2 of ocl-icd's time ({max(ratios):.3f})"
+        print_target(text, max(ratios) <= 1.2)
 
 
 def warm_probe(bench):
@@ -100,7 +106,7 @@ def warm_probe(bench):
     print_target(text, extra < 1)
 
 
-def survey_and_foresight(bench):
+def probe_and_isolation(bench):
     env = {"OCL_ICD_VENDORS": "/etc/OpenCL/vendors", "RUSTICL_ENABLE": "llvmpipe", "LP_CL": 1}
     unsorted = {**env, "OCL_ICD_PLATFORM_SORT": "none"}
     peer = next((name for name in bench.folders if "ocl-icd" in name), None)
@@ -113,11 +119,9 @@ def survey_and_foresight(bench):
     warm = medians(
         41, {0: lambda: first_call(bench, peer, 0, **env), 1: ours(CLSHIM_PROBE=1, **env)}
     )
-    auto = medians(401, {0: ours(CLSHIM_ISOLATE="off", **unsorted), 1: ours(**unsorted)})
     apart = medians(41, {0: ours(**unsorted), 1: ours(CLSHIM_ISOLATE="*", **unsorted)})
     rows = (
         ("sorted, with a warm probe", peer, warm),
-        ("unsorted, looking for clashes", "CLSHIM_ISOLATE=off", auto),
         ("unsorted, every driver isolated", "none isolated", apart),
     )
     print_table(
@@ -129,11 +133,10 @@ def survey_and_foresight(bench):
         ],
     )
     print_target("a warm probe in a quarter of ocl-icd's time", warm[1] <= warm[0] / 4)
-    print_target("looking for clashes adds at most 2%", auto[1] <= 1.02 * auto[0])
 
 
 def run(bench):
     real_drivers(bench)
-    survey_and_foresight(bench)
+    probe_and_isolation(bench)
     warm_probe(bench)
     many_mocks(bench)

@@ -1,12 +1,14 @@
 """Real drivers that clash with a host or with each other run a checked kernel, with no setting."""
 
+import fcntl
 import re
+import shlex
 
 import pytest
 
 import real
 from commands import compile_library
-from harness import BUILDS, SOURCE, need, output_of
+from harness import BUILDS, SOURCE, Rig, as_root, need, output_of, tool
 
 EVERYTHING = "callback,printf,threads,error,process"
 POCL = "Portable Computing Language"
@@ -21,6 +23,44 @@ def conda(name):
     prefix = BUILDS / f"conda-{name}"
     need((prefix / ".installed").exists(), f"{prefix.name} needs micromamba, and --full")
     return prefix
+
+
+def newer_glibc():
+    """The libraries of Debian 13's glibc, 2.41, fetched once with a private state for apt."""
+    folder = BUILDS / "glibc-trixie"
+    libraries = folder / "files/usr/lib" / real.MULTIARCH.name
+    (folder / "lists/partial").mkdir(parents=True, exist_ok=True)
+    with (folder / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not libraries.exists():
+            (folder / "sources.list").write_text("deb http://deb.debian.org/debian trixie main\n")
+            options = {"Etc::sourcelist": folder / "sources.list", "Etc::sourceparts": "-"}
+            options.update({"State::lists": folder / "lists", "Cache": folder})
+            options["State::status"] = "/dev/null"
+            apt = [tool("apt-get"), *(f"-oDir::{key}={value}" for key, value in options.items())]
+            output_of(*apt, "update")
+            output_of(*apt, "download", "libc6", cwd=folder)
+            output_of("dpkg-deb", "-x", *folder.glob("libc6_*.deb"), folder / "files")
+    return libraries
+
+
+@pytest.fixture(autouse=True, params=["own", pytest.param("2.41", marks=pytest.mark.full)])
+def glibc_in_use(request, monkeypatch):
+    """Each program is also run in a mount namespace where a newer glibc covers the system's. One
+    mount does that, since no program could start between two of them."""
+    if request.param == "own":
+        return
+    cover = f"mount -t overlay none -o lowerdir={shlex.quote(str(newer_glibc()))}:$0 $0"
+    check = 'getconf GNU_LIBC_VERSION | grep -q " 2.4[1-9]"'
+    script = f'{cover} && {check} && exec env -i "$@"'
+    wrapper = [*as_root(), "unshare", "-m", "sh", "-c", script, real.MULTIARCH]
+    execute = Rig.execute
+
+    def execute_covered(rig, command, check=True, timeout=60, **env):
+        settings = [f"{key}={value}" for key, value in rig.environment(**env).items()]
+        return execute(rig, [*wrapper, *settings, *command], check, timeout)
+
+    monkeypatch.setattr(Rig, "execute", execute_covered)
 
 
 def path_of(name):
