@@ -6,27 +6,38 @@ icd_stubs = custom_target(
   env: generator_env,
 )
 
-isolation_sources = files('isolation/wish.c')
+# The leaves are the files beneath which no code of a driver or of the program ever runs.
+isolation_sources = []
+isolation_leaves = files('isolation/wish.c')
 isolation_args = []
 if on_windows or not get_option('isolation').allowed()
   isolation_sources += files('isolation/absent.c')
-  isolation_args += on_windows ? '-DISOLATION_IS_IMPOSSIBLE=1' : '-DISOLATION_IS_IMPOSSIBLE=0'
+  isolation_args += '-DISOLATION_IS_IMPOSSIBLE=@0@'.format(on_windows.to_int())
 else
-  isolation_sources += files(
+  isolation_sources += files('isolation/isolation_linux.c')
+  isolation_leaves += files(
     'isolation/binding.c', 'isolation/closure.c', 'isolation/compilers.c', 'isolation/foresight.c',
-    'isolation/isolation_linux.c', 'isolation/member.c', 'isolation/other_drivers.c',
+    'isolation/member.c', 'isolation/other_drivers.c',
   )
   if has_glibc and cc.sizeof('void *') == 8 and host_machine.cpu_family() in ['x86_64', 'aarch64']
     isolation_sources += files(
-      'isolation/destructors.c', 'isolation/generated.c', 'isolation/globals.c', 'isolation/hooks.c',
-      'isolation/imports.c', 'isolation/link_maps.c', 'isolation/loading.c', 'isolation/mirrors.c',
-      'isolation/sharing.c', 'isolation/space.c', 'isolation/stand_in.c',
-      'isolation/hooks_@0@.S'.format(host_machine.cpu_family()),
+      'isolation/destructors.c', 'isolation/generated.c', 'isolation/hooks.c', 'isolation/loading.c',
+      'isolation/space.c', 'isolation/hooks_@0@.S'.format(host_machine.cpu_family()),
+    )
+    isolation_leaves += files(
+      'isolation/globals.c', 'isolation/imports.c', 'isolation/link_maps.c', 'isolation/mirrors.c',
+      'isolation/sharing.c', 'isolation/stand_in.c',
     )
   else
     isolation_sources += files('isolation/space_absent.c')
   endif
 endif
+
+leaf_objects = static_library('leaves', isolation_leaves,
+  c_args: leaf_args,
+  dependencies: [api_dep, settings_dep],
+  gnu_symbol_visibility: 'hidden',
+).extract_all_objects(recursive: false)
 
 subdir('discovery')
 
@@ -43,7 +54,7 @@ loading_objects = static_library('loading',
 icd_lib = static_library('icd',
   'address.c', 'admit_platform.c', 'devices.c', 'origin.c', 'roster.c', 'server.c', 'slots.c',
   'subject.c', icd_stubs,
-  objects: loading_objects,
+  objects: [leaf_objects, loading_objects],
   c_args: compact_args,
   dependencies: [api_dep, settings_dep],
   gnu_symbol_visibility: 'hidden',

@@ -32,7 +32,8 @@ if on_windows
   )
 else
   platform_sources += files(
-    'linux/child.c', 'linux/devices.c', 'linux/identity.c', 'linux/memory.c', 'linux/patience.c',
+    'linux/child.c', 'linux/devices.c', 'linux/identity.c', 'linux/image.c', 'linux/library.c',
+    'linux/memory.c', 'linux/patience.c',
     'linux/run.c', 'posix/guard.c', 'posix/pages.c', 'posix/private_files.c',
     'posix/shared_file.c', 'posix/signals.c',
     'posix/file.c', 'posix/lock.c', 'posix/mapping.c', 'posix/output.c', 'posix/process.c',
@@ -41,9 +42,9 @@ else
   system_deps = [dependency('dl'), dependency('threads')]
   program_resources = []
   platform_objects += static_library('linking',
-    'linux/elf_file.c', 'linux/image.c', 'linux/library.c', 'linux/search.c',
+    'linux/elf_file.c', 'linux/search.c',
     'linux/search_order.c', 'linux/stamp.c',
-    c_args: small_args, dependencies: base_dep, gnu_symbol_visibility: 'hidden',
+    c_args: leaf_args, dependencies: base_dep, gnu_symbol_visibility: 'hidden',
   ).extract_all_objects(recursive: false)
 endif
 

@@ -19,7 +19,7 @@ struct hunt {
     enum closure_choice choice;
     const struct member *user; /* whose needs the file must meet, or NULL */
     bool wants_symbol;         /* it must have one that the user would otherwise go without */
-    bool has_seen_copy;
+    bool has_seen_copy, is_cached;
     const char *gain; /* what it has, and the member had not */
 };
 
@@ -47,8 +47,13 @@ static bool search_own(struct hunt *hunt, const struct search_user *user,
     char *beside = os_path_beside(hunt->closure->driver, name);
     bool is_over = beside && visit(hunt, &(struct search_place){.path = beside});
     free(beside);
-    return is_over || run_search(hunt, user, SEARCH_SYSTEM, visit) ||
-           run_search(hunt, user, SEARCH_VARIABLE, visit);
+    if (is_over || run_search(hunt, user, SEARCH_CACHED, visit))
+        return true;
+
+    /* The cache lists what the default folders hold. */
+    if (!hunt->is_cached && run_search(hunt, user, SEARCH_DEFAULT, visit))
+        return true;
+    return run_search(hunt, user, SEARCH_VARIABLE, visit);
 }
 
 static bool take_path(void *member, const char *path)
@@ -297,6 +302,7 @@ static bool take_if_better(void *context, const struct search_place *place)
     struct member *member = hunt->member;
     struct elf copy;
 
+    hunt->is_cached |= place->step == SEARCH_CACHED;
     if (hunt->wants_symbol && !seems_another_file(member, place->path))
         return false;
     if (!elf_file_open(&copy, place->path))
@@ -369,7 +375,14 @@ static void replace_if_symbol_lacks(struct closure *closure, struct member *memb
     member->is_only_copy |= !hunt.has_seen_copy;
 }
 
-/* Every namespace has the linker itself. */
+/* Every namespace has the linker itself, and a plain load learns nothing from the C library. */
+static bool is_of_interest(const struct closure *closure, const char *name)
+{
+    if (!*name || text_starts_with(name, "ld-linux"))
+        return false;
+    return closure->is_apart || strcmp(name, "libc.so.6") != 0;
+}
+
 static void add_needs(struct closure *closure, struct member *user, bool replaces)
 {
     const char *name;
@@ -378,9 +391,11 @@ static void add_needs(struct closure *closure, struct member *user, bool replace
     if (user->is_settled || (member_is_loaded(user) && !closure->is_apart))
         return;
     for (size_t cursor = 0; (name = elf_next_name(&user->elf, ELF_NEEDED, &cursor));) {
-        struct member *member = closure_member(closure, name);
+        if (!is_of_interest(closure, name))
+            continue;
 
-        if (!member && *name && !text_starts_with(name, "ld-linux"))
+        struct member *member = closure_member(closure, name);
+        if (!member)
             member = add(closure, name, &user->file, member_is_loaded(user));
         if (replaces && may_be_replaced(closure, member, user))
             replace_if_too_old(closure, member, user);

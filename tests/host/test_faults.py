@@ -104,7 +104,7 @@ def test_while_isolating(linux, lasts):
     linux.driver("a", journal=0)
     linux.driver("b", "lone", journal=0)
     failed = fail_each(linux, ["list", "finish", "a"], lasts, CLSHIM_ISOLATE="a")
-    assert {"realloc", "dlmopen", "readlink", "write", "mmap64"} <= failed
+    assert {"realloc", "dlmopen", "readlink", "write", "pread64"} <= failed
 
 
 @pytest.mark.parametrize("lasts", [False, True])
