@@ -1,6 +1,6 @@
 /* Makes calls that a driver must refuse, for the hints. Before each, it names the mistake in a
  * call that stands out in the trace. With an argument, it shows a context's callback instead. */
-#define CL_TARGET_OPENCL_VERSION 120
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl.h>
 #include <stdio.h>
 
@@ -70,7 +70,8 @@ static void get_launches_wrong(void)
 
 static void get_memory_wrong(void)
 {
-    const cl_image_desc flat = {CL_MEM_OBJECT_IMAGE2D, .image_width = 4, .image_height = 4};
+    const cl_image_desc flat = {
+        .image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = 4, .image_height = 4};
 
     next("write");
     clEnqueueWriteBuffer(queue, small, CL_TRUE, 500, 13, host, 0, NULL, NULL);

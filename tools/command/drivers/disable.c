@@ -126,12 +126,12 @@ static void say_what_else_it_takes(const struct candidates *drivers, const char 
 
         if (!by_name_matches(name, driver))
             continue;
-        if (!text_ends_with(driver->source, ".icd")) {
+
+        const char *command = remedy_unregister(driver->source, driver->library);
+        if (command)
+            complain(0, "To hide it from every program: %s", command);
+        else
             complain(0, "To have every program follow the setting: %s", remedy_install(NULL));
-            return;
-        }
-        complain(0, "To hide it from every program: %s",
-                 remedy_move(driver->source, format("%s.off", driver->source)));
     }
 }
 

@@ -109,9 +109,13 @@ static bool read_settings(enum os_scope scope, const char *path, struct textfile
         *file = (struct textfile){.text = nothing, .next = nothing};
         return true;
     }
-    if (scope == OS_SYSTEM && !textfile_open(file, path, cause))
-        return false;
-    if (scope == OS_USER && !textfile_open_own(file, path, &(bool){false}, cause))
+
+    bool is_open;
+    if (scope == OS_SYSTEM)
+        is_open = textfile_open(file, path, cause);
+    else
+        is_open = textfile_open_own(file, path, &(bool){false}, cause);
+    if (!is_open)
         return false;
     keep(file->text);
     return true;
