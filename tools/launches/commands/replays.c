@@ -40,7 +40,6 @@ static void end_launch(struct listener *listener, enum verdict verdict, const ch
     if (!shows_driver_words(verdict))
         current->said_count = 0;
     outcomes_add(&listener->summary->outcomes, current);
-    listener->is_enough = listener->has_two_captures && outcomes_is_fault(verdict);
 }
 
 static void take_line(struct outcome *current, const char *line)
@@ -105,6 +104,7 @@ static void take_message(void *context, const struct probe_message *message)
         take_note(listener, message);
     } else if (message->kind == PROBE_VERDICT && message->number < VERDICTS) {
         set_text(TEXT_IN(current->aspect), fields[1]);
+        listener->is_enough = *fields[2] != '\0';
         end_launch(listener, (enum verdict)message->number, fields[0]);
     } else if (message->kind == PROBE_VERDICT) {
         end_launch(listener, VERDICT_FAILS, "its verdict was garbled");
@@ -146,7 +146,7 @@ struct replay replays_for(const struct request *request, const char *captured_si
     };
 }
 
-void replays_run(const struct replay *replay, uint64_t first, uint64_t last,
+bool replays_run(const struct replay *replay, uint64_t first, uint64_t last,
                  struct summary *summary)
 {
     static struct listener listener;
@@ -181,6 +181,7 @@ void replays_run(const struct replay *replay, uint64_t first, uint64_t last,
                                  .settings = replay->settings,
                                  .has_two_captures = replay->other_folder != NULL};
     summary->fatal = follow_worker(&plan, first, last);
+    return !summary->fatal && !listener.is_enough;
 }
 
 /* Saving every wrong result as it comes could fill the disk, so the worst launch is run again. */

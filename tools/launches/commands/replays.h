@@ -19,9 +19,9 @@ struct replay {
 struct replay replays_for(const struct request *request, const char *captured_side,
                           const char *replayed_side);
 
-/* For the launches at these places. Two captures are compared only up to their first difference.
- * What stops the work becomes the summary's `fatal`. */
-void replays_run(const struct replay *replay, uint64_t first, uint64_t last,
+/* For the launches at these places. Returns false if it stopped early: at a fault, which becomes
+ * the summary's `fatal`, or where two captures part for good. */
+bool replays_run(const struct replay *replay, uint64_t first, uint64_t last,
                  struct summary *summary);
 
 /* Keeps the worst launch in a new folder, if it is a fault. With `wanted`, which names the folder,

@@ -131,13 +131,11 @@ void two_captures_compare(const struct request *request, const char *folder, str
         return;
     summary->unexamined = unexamined_of_both(&one.unexamined, &other.unexamined);
     replay->archive = files_of_both(&one, &other);
-    replays_run(replay, 1, replay->archive.count, summary);
-    if (summary->fatal)
-        return;
+    if (!replays_run(replay, 1, replay->archive.count, summary)) {
+        const uint64_t done = count_all(&summary->outcomes);
 
-    const uint64_t done = count_all(&summary->outcomes);
-    if (done < replay->archive.count || summary->outcomes.counts[VERDICT_DIFFERS]) {
-        summary->unexamined.after_difference = larger(one.archive.count, done) - done;
+        if (!summary->fatal)
+            summary->unexamined.after_difference = larger(one.archive.count, done) - done;
         return;
     }
     add_surplus(&one, &other, summary);

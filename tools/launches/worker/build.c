@@ -23,14 +23,20 @@ struct build {
 
 static const struct build *last_build;
 
+/* The copy of a header is this, the unit's number, a hyphen, its own number and ".h". */
+static void add_headers_start(struct text *text, const struct launch *launch)
+{
+    text_add_format(text, "%s/%.16s-", worker.scratch, strchr(launch->program.text, '/') + 1);
+}
+
 static cl_program create_from_source(const struct launch *launch, size_t unit, const char *ending,
                                      cl_int *status)
 {
     char path[PATH_ROOM], *source = NULL;
     struct text text = TEXT_IN(path);
 
-    text_add_format(&text, "%s/%.16s-%zu-", worker.scratch, strchr(launch->program.text, '/') + 1,
-                    unit);
+    add_headers_start(&text, launch);
+    text_add_format(&text, "%zu-", unit);
     text_string(&text);
     worker_end_if(sources_unpack(&worker.archive, &launch->units[unit],
                                  (struct sources_place){path, path}, ending, &source));
@@ -93,17 +99,61 @@ static const char *first_error_in(const char *log)
     return line;
 }
 
-static const char *with_log(struct build *build, cl_program program, const char *function,
-                            cl_int status)
+/* `at` follows the start of a copy's path. Returns what follows the path and any line's number, or
+ * NULL if it is none of the launch's. A copy has one line more than its header. */
+static const char *add_origin(struct text *text, const struct launch *launch, const char *at)
+{
+    char *rest;
+    const unsigned long unit = strtoul(at, &rest, 10);
+
+    if (unit >= launch->unit_count || *rest != '-')
+        return NULL;
+
+    const unsigned long file = strtoul(rest + 1, &rest, 10);
+    if (file >= launch->units[unit].file_count || !text_starts_with(rest, ".h:"))
+        return NULL;
+
+    const unsigned long line = strtoul(rest + strlen(".h:"), &rest, 10);
+    text_add_format(text, "%s:%lu", launch->units[unit].files[file].origin, line - 1);
+    return rest;
+}
+
+/* For compilers that take no notice of #line, such as Oclgrind's. */
+static void add_with_origins(struct text *text, const struct launch *launch, const char *log)
+{
+    char start[PATH_ROOM];
+    struct text path = TEXT_IN(start);
+
+    add_headers_start(&path, launch);
+    text_string(&path);
+    while (*log && text->length < text->capacity) {
+        const char *rest = NULL;
+
+        if (text_starts_with(log, start))
+            rest = add_origin(text, launch, log + path.length);
+        if (rest)
+            log = rest;
+        else
+            text_add_char(text, *log++);
+    }
+}
+
+static void keep_errors(struct build *build, const struct launch *launch, cl_program program)
 {
     static char log[LONGEST_LOG];
     struct text errors = TEXT_IN(build->errors);
 
-    if (status != CL_SUCCESS && program &&
-        CL(clGetProgramBuildInfo)(program, replay_device.id, CL_PROGRAM_BUILD_LOG, sizeof log - 1,
+    if (CL(clGetProgramBuildInfo)(program, replay_device.id, CL_PROGRAM_BUILD_LOG, sizeof log - 1,
                                   log, NULL) == CL_SUCCESS)
-        text_add(&errors, first_error_in(log));
+        add_with_origins(&errors, launch, first_error_in(log));
     text_string(&errors);
+}
+
+static const char *with_log(struct build *build, const struct launch *launch, cl_program program,
+                            const char *function, cl_int status)
+{
+    if (status != CL_SUCCESS && program)
+        keep_errors(build, launch, program);
     return replay_device_failure(function, status);
 }
 
@@ -118,7 +168,7 @@ static const char *compile_unit(struct build *build, const struct launch *launch
 
     cl_int status = CL(clCompileProgram)(
         *part, 1, &replay_device.id, options_of(unit, KEEP_NAMES, NULL), 0, NULL, NULL, NULL, NULL);
-    return with_log(build, *part, "clCompileProgram", status);
+    return with_log(build, launch, *part, "clCompileProgram", status);
 }
 
 static const char *link_units(struct build *build, const struct launch *launch)
@@ -135,7 +185,7 @@ static const char *link_units(struct build *build, const struct launch *launch)
         build->program =
             CL(clLinkProgram)(replay_device.context, 1, &replay_device.id, launch->link_options,
                               (cl_uint)launch->unit_count, parts, NULL, NULL, &status);
-        fault = with_log(build, build->program, "clLinkProgram", status);
+        fault = with_log(build, launch, build->program, "clLinkProgram", status);
     }
     for (size_t i = 0; i < launch->unit_count && parts[i]; i++)
         CL(clReleaseProgram)(parts[i]);
@@ -154,7 +204,7 @@ static const char *build_afresh(struct build *build, const struct launch *launch
 
     cl_int status = CL(clBuildProgram)(build->program, 1, &replay_device.id,
                                        options_of(launch->units, KEEP_NAMES, NULL), NULL, NULL);
-    return with_log(build, build->program, "clBuildProgram", status);
+    return with_log(build, launch, build->program, "clBuildProgram", status);
 }
 
 static const struct build *build_for(const struct launch *launch)

@@ -213,6 +213,8 @@ static const char *check_first_error(const char *errors)
     static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
     const char *at = strstr(errors, "error");
 
+    if (!at)
+        at = strstr(errors, "fatal");
     while (at && *at && *at != '\n') {
         const struct span word = {at, strspn(at, letters)};
         const struct span feature = feature_of(word);

@@ -44,11 +44,11 @@ void kernel_run_end(struct kernel_run *run)
 {
     if (!run->memory)
         return;
+    CL(clReleaseKernel)(run->kernel);
     for (size_t i = 0; i < run->launch->argument_count; i++)
         release(&run->arguments[i]);
     for (size_t i = 0; i < run->launch->memory_count; i++)
         release(&run->memory[i]);
-    CL(clReleaseKernel)(run->kernel);
     free(run->memory);
     run->memory = NULL;
 }

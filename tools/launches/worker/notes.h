@@ -2,7 +2,8 @@
  *
  *   PROBE_DIFFERENCE  an argument's index; its name, and a packed `struct difference`
  *   PROBE_REPORT      an `enum note`; its text
- *   PROBE_VERDICT     an `enum verdict`; the reason, and what two whole runs differ in */
+ *   PROBE_VERDICT     an `enum verdict`; the reason, what two whole runs differ in, and any text if
+ *                     they can be compared no further */
 #pragma once
 
 #include "launches/verdict/verdict.h"
@@ -20,9 +21,9 @@ static inline void notes_tell(enum note note, const char *text)
     helper_tell((struct probe_message){.kind = PROBE_REPORT, .number = note, .fields = {text}});
 }
 
-/* Either text may be NULL. */
-static inline void notes_tell_verdict(enum verdict verdict, const char *reason, const char *aspect)
+/* The reason may be NULL. */
+static inline void notes_tell_verdict(enum verdict verdict, const char *reason)
 {
-    helper_tell((struct probe_message){
-        .kind = PROBE_VERDICT, .number = verdict, .fields = {reason, aspect}});
+    helper_tell(
+        (struct probe_message){.kind = PROBE_VERDICT, .number = verdict, .fields = {reason}});
 }

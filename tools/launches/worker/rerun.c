@@ -17,6 +17,9 @@ static struct rerun_settings settings;
 static char **words;
 static struct npy_files files;
 
+/* It ends only after the verdict, since a driver that crashes in releasing it has run it well. */
+static struct kernel_run last_run;
+
 /* What came of running a launch once. */
 struct attempt {
     const char *lack, *fault; /* why it is unsupported, or why it failed */
@@ -126,24 +129,26 @@ static void tell_time(const struct kernel_run *run)
 /* An extra attempt tells nothing. */
 static struct attempt try_once(const struct launch *launch, bool is_extra)
 {
-    struct kernel_run run;
-    struct attempt attempt = {.fault = kernel_run_begin(&run, launch)};
-    struct outputs outputs = outputs_for(&run);
+    struct kernel_run *run = &last_run;
+    struct outputs outputs = outputs_for(run);
+    struct attempt attempt = {0};
 
-    if (is_extra)
-        outputs = (struct outputs){.run = &run, .tolerance = settings.tolerance, .is_silent = true};
-    if (attempt.fault)
+    kernel_run_end(run);
+    attempt.fault = kernel_run_begin(run, launch);
+    if (attempt.fault) {
         attempt.lack = device_limits_after_failed_build(launch, build_errors());
-    else
-        run_kernel(&run, &attempt);
-
-    if (!attempt.fault && settings.is_timed && !is_extra)
-        tell_time(&run);
-    if (!attempt.fault && launch->is_finished)
+        return attempt;
+    }
+    run_kernel(run, &attempt);
+    if (attempt.fault)
+        return attempt;
+    if (settings.is_timed && !is_extra)
+        tell_time(run);
+    outputs.is_silent = is_extra;
+    if (launch->is_finished)
         compare_outputs(&outputs, &attempt);
     if (attempt.grade == GRADE_WRONG && !replay_device_is_own(launch))
-        attempt.lack = device_limits_of_kernel(&run);
-    kernel_run_end(&run);
+        attempt.lack = device_limits_of_kernel(run);
     return attempt;
 }
 
@@ -152,53 +157,50 @@ static struct attempt try_once(const struct launch *launch, bool is_extra)
 static void tell_wrong_result(const struct launch *launch, const struct attempt *first)
 {
     if (!replay_device_is_own(launch) || is_edited(launch) || *files.folder)
-        notes_tell_verdict(VERDICT_DIFFERS, NULL, NULL);
+        notes_tell_verdict(VERDICT_DIFFERS, NULL);
     else if (try_once(launch, true).fingerprint != first->fingerprint)
         notes_tell_verdict(
             VERDICT_NOT_REPEATABLE,
             "its own device gives a new result each time. Look for a race, a read of "
-            "memory that is not the kernel's, or a global variable",
-            NULL);
+            "memory that is not the kernel's, or a global variable");
     else if (launch->global_variable_size)
         notes_tell_verdict(VERDICT_NOT_REPEATABLE,
                            "its own device gives another result, and its program may keep state in "
-                           "global variables, which a capture does not hold",
-                           NULL);
+                           "global variables, which a capture does not hold");
     else
-        notes_tell_verdict(VERDICT_DIFFERS, NULL, NULL);
+        notes_tell_verdict(VERDICT_DIFFERS, NULL);
 }
 
 static void tell_result(const struct launch *launch, const struct attempt *attempt)
 {
     if (oclgrind_log_has_news())
-        notes_tell_verdict(VERDICT_DRIVER_REPORTS, NULL, NULL);
+        notes_tell_verdict(VERDICT_DRIVER_REPORTS, NULL);
     else if (attempt->lack)
-        notes_tell_verdict(VERDICT_UNSUPPORTED, attempt->lack, NULL);
+        notes_tell_verdict(VERDICT_UNSUPPORTED, attempt->lack);
     else if (attempt->fault)
-        notes_tell_verdict(VERDICT_FAILS, attempt->fault, NULL);
+        notes_tell_verdict(VERDICT_FAILS, attempt->fault);
     else if (!launch->is_finished)
         notes_tell_verdict(
             VERDICT_RUNS,
-            "it did not finish when it was captured, so there is nothing to compare with", NULL);
+            "it did not finish when it was captured, so there is nothing to compare with");
     else if (attempt->grade == GRADE_WRONG)
         tell_wrong_result(launch, attempt);
     else if (attempt->grade == GRADE_IMPRECISE)
-        notes_tell_verdict(VERDICT_IMPRECISE, NULL, NULL);
+        notes_tell_verdict(VERDICT_IMPRECISE, NULL);
     else
-        notes_tell_verdict(VERDICT_AGREES, NULL, NULL);
+        notes_tell_verdict(VERDICT_AGREES, NULL);
 }
 
 static void replay(const struct launch *launch)
 {
     if (launch->not_captured) {
-        notes_tell_verdict(VERDICT_NOT_CAPTURED, launch->not_captured, NULL);
+        notes_tell_verdict(VERDICT_NOT_CAPTURED, launch->not_captured);
         return;
     }
     if (launch_has_unit(launch, UNIT_BINARY) && !replay_device_is_own(launch)) {
         notes_tell_verdict(
             VERDICT_SKIPPED,
-            "its program was made from a binary, which runs only on its own driver and device",
-            NULL);
+            "its program was made from a binary, which runs only on its own driver and device");
         return;
     }
 
@@ -214,6 +216,7 @@ static void replay(const struct launch *launch)
         attempt = try_once(launch, false);
     }
     tell_result(launch, &attempt);
+    kernel_run_end(&last_run);
 }
 
 static void compare_with_other_run(const struct launch *launch)

@@ -12,6 +12,7 @@ struct pairing {
     struct launch_side first, other;
     struct kernel_run run; /* has a kernel once types have been needed, if one could be built */
     bool has_tried_build;
+    bool goes_on; /* though the launches differ */
 };
 
 static void build_for_types(struct pairing *pairing)
@@ -210,17 +211,28 @@ static struct mismatch compare_data(struct pairing *pairing, enum grade *grade)
     return (struct mismatch){"outputs", words_for_outputs(pairing)};
 }
 
-/* Other work may well give the same result, which the user will want to know. */
-static const char *with_effect(struct pairing *pairing, struct mismatch found)
+/* Other work may well give the same result, and the user will want to know where it first does
+ * not. So only the first such launch is a difference, and the comparison goes on. */
+static struct mismatch weigh_other_work(struct pairing *pairing, struct mismatch found,
+                                        enum grade *grade)
 {
+    static bool has_told_of_harmless;
     const struct launch *one = pairing->first.launch, *other = pairing->other.launch;
 
     if (!one->is_finished || !other->is_finished || strcmp(one->kernel, other->kernel) != 0 ||
         !launch_match_arguments(pairing->first, pairing->other))
-        return found.words;
-    if (compare_outputs(pairing, false) == GRADE_WRONG)
-        return format("%s. Its outputs are not the same either", found.words);
-    return format("%s. Its outputs match all the same", found.words);
+        return found;
+    *grade = compare_outputs(pairing, false);
+    if (*grade == GRADE_WRONG) {
+        found.words = format("%s. Its outputs are not the same either", found.words);
+        return found;
+    }
+    if (has_told_of_harmless)
+        return (struct mismatch){0};
+    has_told_of_harmless = true;
+    pairing->goes_on = true;
+    found.words = format("%s. Its outputs match all the same", found.words);
+    return found;
 }
 
 static const char *unfinished_words(const struct pairing *pairing)
@@ -232,6 +244,16 @@ static const char *unfinished_words(const struct pairing *pairing)
     return format("it did not finish with %s, and so has no outputs there", side);
 }
 
+static void tell_difference(struct mismatch found, bool goes_on)
+{
+    struct probe_message message = {
+        .kind = PROBE_VERDICT, .number = VERDICT_DIFFERS, .fields = {found.words, found.aspect}};
+
+    if (!goes_on)
+        message.fields[2] = "the end";
+    helper_tell(message);
+}
+
 /* Returns whether the launches differ. */
 static bool tell_verdict(struct pairing *pairing)
 {
@@ -240,24 +262,24 @@ static bool tell_verdict(struct pairing *pairing)
     enum grade grade = GRADE_AGREES;
 
     if (found.aspect)
-        found.words = with_effect(pairing, found);
+        found = weigh_other_work(pairing, found, &grade);
     else if (one->is_finished && other->is_finished)
         found = compare_data(pairing, &grade);
     else if (!one->not_captured && !other->not_captured && one->is_finished != other->is_finished)
         found = (struct mismatch){"outputs", unfinished_words(pairing)};
 
     if (found.aspect)
-        notes_tell_verdict(VERDICT_DIFFERS, found.words, found.aspect);
+        tell_difference(found, pairing->goes_on);
     else if (one->not_captured)
-        notes_tell_verdict(VERDICT_NOT_CAPTURED, one->not_captured, NULL);
+        notes_tell_verdict(VERDICT_NOT_CAPTURED, one->not_captured);
     else if (other->not_captured)
-        notes_tell_verdict(VERDICT_NOT_CAPTURED, other->not_captured, NULL);
+        notes_tell_verdict(VERDICT_NOT_CAPTURED, other->not_captured);
     else if (!one->is_finished)
-        notes_tell_verdict(VERDICT_SKIPPED, "it finished in neither run", NULL);
+        notes_tell_verdict(VERDICT_SKIPPED, "it finished in neither run");
     else if (grade == GRADE_IMPRECISE)
-        notes_tell_verdict(VERDICT_IMPRECISE, NULL, NULL);
+        notes_tell_verdict(VERDICT_IMPRECISE, NULL);
     else
-        notes_tell_verdict(VERDICT_AGREES, NULL, NULL);
+        notes_tell_verdict(VERDICT_AGREES, NULL);
     return found.aspect != NULL;
 }
 
@@ -282,6 +304,6 @@ void two_runs_compare(const struct two_runs *runs, const struct launch *launch)
     const bool differs = tell_verdict(&pairing);
     kernel_run_end(&pairing.run);
     launch_free(&other);
-    if (differs)
+    if (differs && !pairing.goes_on)
         helper_finish();
 }

@@ -11,5 +11,5 @@ struct two_runs {
     bool builds_nothing;
 };
 
-/* Tells a verdict. The worker ends after a launch that differs. */
+/* Tells a verdict. The worker ends after a launch that differs, unless its outputs match. */
 void two_runs_compare(const struct two_runs *runs, const struct launch *launch);
