@@ -101,6 +101,7 @@ if on_windows
 else
   executable('client_no_pie', client_sources, dependencies: test_dep, link_with: libopencl,
              c_args: ['-fno-pic', '-fno-pie'], link_args: '-no-pie')
+  executable('wrong_calls', 'programs/wrong_calls.c', dependencies: test_dep, link_with: libopencl)
   shared_module('cut', 'mock/cut.c', dependencies: test_dep, link_with: config_lib, name_prefix: '')
   if cc.has_function('_dl_find_object') and get_option('b_sanitize') == 'none'
     shared_module('faults', 'mock/faults.c', name_prefix: '')
