@@ -1,12 +1,13 @@
 """The doctor's advice fits what it saw, works under any loader, and needs action."""
 
+import json
 import re
 
 import pytest
 
 import real
 from commands import Doctor, clshim, compile_library, fickle, paste
-from doctors import visit_gpu
+from doctors import NODE, visit_gpu
 from harness import SOURCE, output_of, tool
 from overlay import visits
 
@@ -80,6 +81,30 @@ def test_container_is_told_what_it_was_not_given(linux):
     assert re.fullmatch("The library must be the host's.*NVIDIA_DRIVER_CAPABILITIES", library)
     assert "--device /dev/kfd" in nodes
     assert re.fullmatch("To use it, install [^.]*, from \\S*( or as the package \\S*)?", driver)
+
+
+def test_node_that_a_rootless_container_or_the_kernel_refuses(linux):
+    script = f"""touch /.dockerenv; chown :nogroup {NODE}; chmod 660 {NODE}
+    visit setpriv --reuid 906 --regid 906 --clear-groups; visit"""
+    rootless, invalid = visit_gpu(linux, script, f'open("{NODE}", O_DIRECT) >= 0')
+    assert rootless["problems"]["device_node"]["remedy"].endswith("--group-add keep-groups")
+    cause = invalid["problems"]["driver_file_missing"]["cause"]
+    assert cause == f"it could not open {NODE} (Invalid argument)"
+
+
+def test_folder_on_path_whose_dll_crashes_a_driver_is_blamed(win64):
+    mock = win64.mock("gpu", computes=1)
+    compile_library(win64, "compiler.dll", "int a;", folder=win64.root / "sdk")
+    code = f"""void *LoadLibraryA(const char *), *GetProcAddress(void *, const char *);
+    void *clGetExtensionFunctionAddress(const char *name) {{
+        if (LoadLibraryA("compiler.dll")) __builtin_trap();
+        void *mock = LoadLibraryA({json.dumps(mock.name)});
+        void *(*real)(const char *) = GetProcAddress(mock, __func__);
+        return real(name); }}"""
+    win64.register("front", win64.target.path(compile_library(win64, "front", code)))
+    folder = win64.target.path(win64.root / "sdk")
+    remedy = Doctor(win64, WINEPATH=folder).finding("crash")["remedy"]
+    assert remedy == f"It was tried without {folder} in PATH, and works"
 
 
 def test_classic_snap_is_no_sandbox(linux):

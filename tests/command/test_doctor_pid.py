@@ -3,7 +3,7 @@
 import pytest
 
 from commands import compile_library
-from doctors import NODE, program, visit_gpu
+from doctors import LANDLOCKED, NODE, program, visit_gpu
 
 AS_NOBODY = "setpriv --reuid nobody --regid nogroup --clear-groups"
 
@@ -73,3 +73,15 @@ def test_what_came_after_it_started_needs_a_restart(service, before, after, code
     stay clshim run -- /stage/app; sleep 0.05; chmod 666 {NODE}; look"""
     late, restarted = visit_gpu(service, script)
     assert (list(late["problems"]), restarted["ok"]) == ([code], True)
+
+
+def test_policy_that_cannot_be_taken_on_is_suspected_when_no_node_is_open(linux):
+    program(linux, LANDLOCKED)
+    script = "stay clshim run -- /stage/app; look; kill $pid; stay setpriv --nnp /stage/free; look"
+    program(linux, name="free")
+    refused, allowed = visit_gpu(linux, script)
+    assert refused["problems"]["device_not_open"]["cause"].endswith("without its Landlock rules")
+    assert (allowed["ok"], allowed["examined"].split("; ")[1:]) == (
+        True,
+        ["its Landlock rules could not be taken on"],
+    )

@@ -8,7 +8,7 @@ import pytest
 
 import real
 from commands import Doctor, clshim, fickle, paste
-from doctors import NODE, program, visit_gpu
+from doctors import LANDLOCKED, NODE, program, visit_gpu
 from harness import output_of
 
 SETS = "kernel void sets(global int *a) { *a = 1; }"
@@ -71,6 +71,13 @@ def test_crash_in_the_programs_own_code_does_not_speak_of_kernels(pocl):
     (finding,) = run(pocl, WITH_BUFFER % (SETS, "sets") + "return *(volatile int *)0").problems
     assert finding["cause"].endswith(f"outside any OpenCL call, in {pocl.root}/stage/app")
     assert (finding["remedy"], finding["command"]) == ("A debugger will show where", None)
+
+
+def test_hint_on_a_call_that_succeeded_comes_with_the_crash_that_follows(pocl):
+    code = """cl_kernel kernel = build("kernel void big(local int *t) { *t = 1; }", "big");
+    clSetKernelArg(kernel, 0, 1 << 30, NULL); abort()"""
+    (finding,) = run(pocl, code).problems
+    assert (finding["code"], "1073741824" in finding["driver_said"][0]) == ("program_crashed", True)
 
 
 def test_crash_in_an_isolated_driver_offers_to_turn_isolation_off(linux):
@@ -173,10 +180,7 @@ def test_daemon_that_drops_its_groups_is_told_from_a_user_who_lacks_them(linux):
 
 
 def test_refusal_that_modes_and_groups_do_not_explain_is_called_a_policy(linux):
-    # Landlock, with a rule set that handles writing to files and allows none.
-    code = """prctl(38, 1L, 0L, 0L, 0L); syscall(446, syscall(444, &(long){2}, 8L, 0L), 0L);
-    return find()"""
-    program(linux, code)
+    program(linux, LANDLOCKED)
     finding = visit_gpu(linux, "run /stage/app")[0]["problems"]["device_node"]
     assert "its mode and the groups allow it, so a security policy" in finding["cause"]
 
@@ -241,6 +245,12 @@ def test_try_tells_a_cure_from_luck_and_from_having_no_platform(clinic, code, fo
     assert doctor.status == 1
 
 
+def test_try_switches_the_drivers_cache_off(linux):
+    linux.register("a", linux.mock("a", path=linux.root / "libpocl.so.2", computes=1).name)
+    doctor = run(linux, 'find(); return !getenv("POCL_KERNEL_CACHE")', "--try")
+    assert doctor.finding("cured")["command"].startswith("export POCL_KERNEL_CACHE=0")
+
+
 def test_try_does_not_repeat_a_program_that_works_and_needs_run(clinic):
     assert run(clinic, COUNTED + "return find()", "--try").status == 0
     assert (clinic.root / "runs").read_text() == "x"
@@ -261,7 +271,8 @@ def test_nvidia_under_address_sanitizer_is_explained_and_cured(linux):
     env = {"LD_LIBRARY_PATH": os.environ.get("LD_LIBRARY_PATH"), "CLSHIM_PROBE_TIMEOUT": 60}
     code = WITH_BUFFER % (SETS, "sets") + "return clFinish(queue)"
     healthy = run(linux, code, **env)
-    assert [f for f in healthy.facts["findings"] if f["needs_action"]] == []
+    pressing = {f["code"] for f in healthy.facts["findings"] if f["needs_action"]}
+    assert pressing <= {"hidden_by_variable"}
     app = program(linux, code, "-fsanitize=address")
     doctor = Doctor(linux, "--run", "--try", app, ASAN_OPTIONS="detect_leaks=0", **env)
     assert doctor.finding("cured")["cause"].endswith("protect_shadow_gap=0")

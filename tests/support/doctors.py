@@ -40,6 +40,9 @@ int main(void) {
     return !!failed;
 }
 """
+# Landlock, with a rule set that handles writing to files and allows none.
+LANDLOCKED = """prctl(38, 1L, 0L, 0L, 0L); syscall(446, syscall(444, &(long){2}, 8L, 0L), 0L);
+return find()"""
 NODE = "/dev/dri/renderD128"
 HELPERS = """
 watch() { "$@" >/tmp/visit || true; jq -c . /tmp/visit; }

@@ -56,14 +56,14 @@ static bool adopt_its_loader(const struct process_opencl *process)
 
 /* Its settings files are read as they are now, through the variables that it started with. */
 static void examine_as_process(const struct process_opencl *process, const char *name,
-                               bool allows_trials)
+                               const struct adoption *adoption)
 {
     bool is_foreign = adopt_its_loader(process);
     struct situation situation = examine_drivers_begin();
     const struct candidates *drivers = &situation.registered->drivers;
 
     describe_drivers_variables();
-    if (!allows_trials)
+    if (!adoption->allows_trials)
         return;
     if (is_foreign)
         drivers = &situation.registered->all;
@@ -71,9 +71,14 @@ static void examine_as_process(const struct process_opencl *process, const char 
     situation.is_of_process = true;
     trial_find_own_program();
     situation.drivers = tried_drivers_gather(drivers);
-    running_process_check_devices(&situation, process, name);
+    running_process_check_devices(&situation, process, &adoption->policies, name);
     examine_drivers_judge(&situation, &situation.registered->all);
-    describe_scope(format("as that process, %s", examine_drivers_scope(&situation)));
+
+    const char *scope = format("as that process, %s", examine_drivers_scope(&situation));
+    if (adoption->policies.count)
+        scope = format("%s; its %s could not be taken on", scope,
+                       strings_join(&adoption->policies, " and ", SIZE_MAX));
+    describe_scope(scope);
 }
 
 const char *examine_process(unsigned long id)
@@ -98,7 +103,7 @@ const char *examine_process(unsigned long id)
     running_process_check_files(&process, name);
     running_process_check_adoption(&adoption, name);
     if (adoption.has_variables)
-        examine_as_process(&process, name, adoption.allows_trials);
+        examine_as_process(&process, name, &adoption);
     running_process_check_differences(name, &process.differences, !findings_problem_count());
     return NULL;
 }

@@ -9,6 +9,9 @@ struct adoption {
 
     /* What the process has that could not be taken on, such as "groups". */
     struct strings left_out;
+
+    /* Restrictions that it may be under, and that no other process can take on. */
+    struct strings policies;
 };
 
 /* Takes on its mounts, limits, groups, user and capabilities, in that order, and only then its

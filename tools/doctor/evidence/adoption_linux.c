@@ -38,7 +38,7 @@ struct model {
     uint64_t capabilities;
     const char *limits[COUNT_OF(limits)];
     int user_space, mount_space, id_space, root, folder; /* -1 where it is this command's too */
-    bool has_other_policy, has_other_filter;
+    bool has_other_policy, has_other_filter, has_other_group, may_restrict_itself;
 };
 
 /* The variables of a set-id program were chosen by someone with fewer rights than it has. */
@@ -74,6 +74,18 @@ static bool differs(unsigned long id, const char *file, const char *key)
                   kernel_file_value(kernel_file_of(0, file), key)) != 0;
 }
 
+/* The lines of the control groups that can hold a device policy, in either version. */
+static const char *device_groups_of(unsigned long id)
+{
+    struct strings lines = kernel_file_pieces(kernel_file_of(id, "cgroup"), '\n'), groups = {0};
+
+    for (size_t i = 0; i < lines.count; i++) {
+        if (list_matches("0::*, *:devices:*", lines.items[i]))
+            strings_add(&groups, lines.items[i]);
+    }
+    return strings_join(&groups, " ", SIZE_MAX);
+}
+
 static struct model read_model(unsigned long id)
 {
     struct model model = {.is_set_id = is_set_id(id)};
@@ -96,6 +108,8 @@ static struct model read_model(unsigned long id)
     model.folder = open(kernel_file_of(id, "cwd"), O_RDONLY | O_CLOEXEC);
     model.has_other_policy = differs(id, "attr/current", "");
     model.has_other_filter = differs(id, "status", "Seccomp:");
+    model.has_other_group = strcmp(device_groups_of(id), device_groups_of(0)) != 0;
+    model.may_restrict_itself = differs(id, "status", "NoNewPrivs:");
 
     /* It may have started another program meanwhile. */
     model.is_set_id |= is_set_id(id);
@@ -207,6 +221,21 @@ static void close_model(const struct model *model)
     }
 }
 
+static struct strings policies_of(const struct model *model)
+{
+    struct strings policies = {0};
+
+    if (model->has_other_policy)
+        strings_add(&policies, "security label");
+    if (model->has_other_filter)
+        strings_add(&policies, "filter of system calls");
+    if (model->has_other_group)
+        strings_add(&policies, "control group's device policy");
+    if (model->may_restrict_itself)
+        strings_add(&policies, "Landlock rules");
+    return policies;
+}
+
 struct adoption adoption_take_on(unsigned long id)
 {
     struct model model = read_model(id);
@@ -236,10 +265,7 @@ struct adoption adoption_take_on(unsigned long id)
     bool has_user = take_user(&model, has_same_user);
     if (!has_user)
         strings_add(&adoption.left_out, "user");
-    if (model.has_other_policy)
-        strings_add(&adoption.left_out, "security label");
-    if (model.has_other_filter)
-        strings_add(&adoption.left_out, "filter of system calls");
+    adoption.policies = policies_of(&model);
     adoption.allows_trials = has_mounts && has_user && (has_groups || !is_root);
     adoption.has_variables = has_user && (has_groups || !is_root);
     if (adoption.has_variables)

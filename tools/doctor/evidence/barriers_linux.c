@@ -118,6 +118,8 @@ struct barrier barrier_find(unsigned long process, const char *path, int error, 
         return barrier;
     if (creates && access(format("%s%s", who.root, path), F_OK) != 0)
         path = folder_of(path);
+    if (!process && text_starts_with(path, "/dev/"))
+        path = real_path(path);
     walk(&who, path, creates, &barrier);
     if (!barrier.kind)
         barrier.kind = judge_policy(format("%s%s", who.root, path), error);

@@ -1,7 +1,6 @@
 #include "rerun_trials.h"
 
 #include "common/console.h"
-#include "common/system.h"
 #include "isolation/isolation.h"
 #include "pool_array.h"
 
@@ -60,12 +59,15 @@ static struct changes switches_for(const struct run *failed, const struct tried_
             variables_add_switches(&changes, driver->vendor->switches);
         }
     }
+    for (size_t i = 0; i < drivers->count; i++) {
+        const struct vendor *vendor = drivers->items[i].vendor;
+
+        if (vendor && vendor->cache_off[0])
+            variables_add(&changes, variables_setting(vendor->cache_off[0], vendor->cache_off[1]));
+    }
     if (has_sanitizer(failed))
         variables_add(&changes, adding_to("ASAN_OPTIONS", ":", "protect_shadow_gap=0"));
-    if (!system_uses_pe) {
-        variables_add_droppings(&changes, "LD_PRELOAD");
-        variables_add_droppings(&changes, "LD_LIBRARY_PATH");
-    }
+    variables_add_droppings(&changes);
     variables_add(&changes, variables_setting("CLSHIM_FALLBACK", "1"));
     if (has_isolated(failed))
         variables_add(&changes, variables_setting("CLSHIM_ISOLATE", "off"));

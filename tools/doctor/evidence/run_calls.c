@@ -4,6 +4,7 @@
 
 enum {
     MOST_NOTES = 8,
+    MOST_HINTS = 4,
     LONGEST_NAME = 256,
 };
 
@@ -159,28 +160,40 @@ static void end_call(struct run_calls *calls, struct run_call call, struct json_
         add_failure(calls, call);
         return;
     }
+    for (size_t i = 0; i < call.notes.count && calls->messages.count < MOST_NOTES; i++) {
+        if (!strings_have(&calls->messages, call.notes.items[i]))
+            strings_add(&calls->messages, call.notes.items[i]);
+    }
     note_success(calls, &call);
     follow_launches(calls, &call, json_member(record, "args"));
 }
 
+static void add_note(struct strings *notes, struct json_value record, size_t most)
+{
+    if (notes->count >= most)
+        return;
+
+    const char *text = json_text_of(record, "text");
+    if (text && !strings_have(notes, text))
+        strings_add(notes, text);
+}
+
+/* A driver's own words come first and may be many, so room is kept for the hints. */
 static void take_note(struct run_calls *calls, struct json_value record)
 {
     uint64_t pid = json_number_of(record, "pid"), seq = json_number_of(record, "seq");
     struct run_call *call = find_call(calls->failures, calls->failure_count, pid, seq);
-    struct strings *notes = &calls->messages;
+    bool is_hint = json_is(json_member(record, "kind"), "hint");
+    size_t most = MOST_NOTES;
 
+    if (is_hint)
+        most += MOST_HINTS;
     if (!call)
         call = find_call(calls->open, calls->open_count, pid, seq);
     if (call)
-        notes = &call->notes;
-    else if (!json_is(json_member(record, "kind"), "context"))
-        return;
-    if (notes->count < MOST_NOTES && json_member(record, "text").document) {
-        const char *text = json_text_of(record, "text");
-
-        if (text && !strings_have(notes, text))
-            strings_add(notes, text);
-    }
+        add_note(&call->notes, record, most);
+    else if (is_hint || json_is(json_member(record, "kind"), "driver"))
+        add_note(&calls->messages, record, most);
 }
 
 void run_calls_take(struct run_calls *calls, struct json_value record)

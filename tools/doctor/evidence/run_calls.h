@@ -34,7 +34,7 @@ struct run_calls {
         failures[RUN_MOST_FAILURES]; /* the latest of each function, driver and status */
     struct run_launch launches[RUN_MOST_LAUNCHES]; /* that nothing has waited for */
     size_t open_count, failure_count, launch_count;
-    struct strings messages; /* what drivers told a context outside any call that failed */
+    struct strings messages; /* hints, and what drivers told a context, but for calls that failed */
     uint64_t count;
 };
 

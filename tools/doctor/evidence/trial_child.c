@@ -7,6 +7,7 @@
 #include "common/console.h"
 #include "common/pool.h"
 #include "devices.h"
+#include "doctor/knowledge/vendors.h"
 #include "layers.h"
 #include "os_program.h"
 #include "os_signals.h"
@@ -147,10 +148,10 @@ static void examine_loader(const char *path)
 /* A cached kernel would prove less, and the doctor should leave nothing behind. */
 static void switch_caches_off(void)
 {
-    os_program_set("POCL_KERNEL_CACHE", "0");
-    os_program_set("MESA_SHADER_CACHE_DISABLE", "true");
-    os_program_set("CUDA_CACHE_DISABLE", "1");
-    os_program_set("NEO_CACHE_PERSISTENT", "0");
+    for (const struct vendor *vendor = vendors_known; vendor->icd; vendor++) {
+        if (vendor->cache_off[0])
+            os_program_set(vendor->cache_off[0], vendor->cache_off[1]);
+    }
 }
 
 int command_examine(char **args)

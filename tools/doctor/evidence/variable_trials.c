@@ -73,18 +73,15 @@ static struct changes changes_to_try(const char *file, const struct vendor *vend
         variables_add_unsettings(&changes, vendor->variables);
         variables_add_switches(&changes, vendor->switches);
     }
-    if (system_uses_pe)
-        return changes;
     if (misses_first(&failed->misses, MISS_CREATE) || misses_first(&failed->misses, MISS_CALL))
         add_new_folders(&changes);
-    if (lack)
+    if (lack && !system_uses_pe)
         add_folders_with(&changes, file, lack->cause);
     for (size_t i = 0; i < failed->misses.count; i++) {
         if (failed->misses.items[i].kind == MISS_LIBRARY)
             add_folders_with(&changes, file, failed->misses.items[i].name);
     }
-    variables_add_droppings(&changes, "LD_PRELOAD");
-    variables_add_droppings(&changes, LIBRARY_PATH);
+    variables_add_droppings(&changes);
     return changes;
 }
 

@@ -1,5 +1,7 @@
 #include "variables.h"
 
+#include "common/files.h"
+#include "common/system.h"
 #include "machine.h"
 #include "os_program.h"
 #include "pool_array.h"
@@ -11,8 +13,11 @@ const char *variables_get(const char *name)
     const char *prefix = format("%s=", name);
 
     for (size_t i = 0; i < variables.count; i++) {
-        if (text_starts_with(variables.items[i], prefix))
-            return variables.items[i] + strlen(prefix);
+        const char *entry = variables.items[i];
+
+        if (text_starts_with(entry, prefix) ||
+            (system_uses_pe && text_matches(format("%s*", prefix), entry)))
+            return entry + strlen(prefix);
     }
     return NULL;
 }
@@ -63,25 +68,44 @@ void variables_add_unsettings(struct changes *list, const char *globs)
     }
 }
 
-void variables_add_droppings(struct changes *list, const char *name)
+/* PATH is long, and most of it holds nothing that a driver could load by mistake. */
+static bool has_own_dlls(const char *folder)
 {
-    struct strings entries = strings_split(variables_get(name), ":");
+    return *folder && !text_matches("?:\\windows*", folder) &&
+           paths_matching(format("%s/*.dll", folder)).count;
+}
+
+static void add_droppings(struct changes *list, const char *name, const char *separator)
+{
+    struct strings entries = strings_split(variables_get(name), separator);
 
     for (size_t i = 0; i < entries.count; i++) {
         struct strings rest = {0};
         const char *value = NULL;
 
+        if (system_uses_pe && !has_own_dlls(entries.items[i]))
+            continue;
         for (size_t k = 0; k < entries.count; k++) {
             if (k != i)
                 strings_add(&rest, entries.items[k]);
         }
         if (rest.count)
-            value = strings_join(&rest, ":", SIZE_MAX);
+            value = strings_join(&rest, separator, SIZE_MAX);
 
         struct change change = variables_setting(name, value);
         change.entry = entries.items[i];
         variables_add(list, change);
     }
+}
+
+void variables_add_droppings(struct changes *list)
+{
+    if (system_uses_pe) {
+        add_droppings(list, "PATH", ";");
+        return;
+    }
+    add_droppings(list, "LD_PRELOAD", ":");
+    add_droppings(list, "LD_LIBRARY_PATH", ":");
 }
 
 void variables_add_switches(struct changes *list, const char *const switches[2][2])

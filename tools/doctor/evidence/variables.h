@@ -32,8 +32,9 @@ void variables_apply(const struct change *change);
 void variables_undo(const struct change *change);
 
 /* Each adds changes to a list: one; one that unsets each variable that fits the globs; one that
- * drops each entry of a list of paths; and one that sets a vendor's switches, if it has any. */
+ * drops each entry of the libraries' search path; and one that sets a vendor's switches, if it has
+ * any. */
 void variables_add(struct changes *list, struct change change);
 void variables_add_unsettings(struct changes *list, const char *globs);
-void variables_add_droppings(struct changes *list, const char *name);
+void variables_add_droppings(struct changes *list);
 void variables_add_switches(struct changes *list, const char *const switches[2][2]);

@@ -14,6 +14,7 @@ const struct vendor vendors_known[] = {
         .title = "NVIDIA's driver",
         .page = "https://www.nvidia.com/drivers",
         .icd = "nvidia",
+        .cache_off = {"CUDA_CACHE_DISABLE", "1"},
         .other_modules = "nouveau, nova*",
         .libraries = "libnvidia-opencl.so*, nvopencl*.dll",
         .places = "libnvidia-opencl.so.1, nvopencl64.dll, nvopencl32.dll, "
@@ -67,6 +68,7 @@ const struct vendor vendors_known[] = {
         .title = "Intel's compute runtime",
         .page = "https://github.com/intel/compute-runtime",
         .icd = "intel",
+        .cache_off = {"NEO_CACHE_PERSISTENT", "0"},
         .libraries = "libigdrcl*.so, igdrcl*.dll, IntelOpenCL*.dll",
         .places = "/usr/lib*/intel-opencl/libigdrcl*.so, /usr/lib/*/intel-opencl/libigdrcl*.so, "
                   "/usr/local/lib*/intel-opencl/libigdrcl*.so",
@@ -124,6 +126,7 @@ const struct vendor vendors_known[] = {
         .title = "Mesa's rusticl",
         .page = "https://docs.mesa3d.org/rusticl.html",
         .icd = "rusticl",
+        .cache_off = {"MESA_SHADER_CACHE_DISABLE", "true"},
         .libraries = "libRusticlOpenCL.so*",
         .places = "libRusticlOpenCL.so.1",
         .modules = "panfrost, panthor, msm*, v3d, asahi",
@@ -142,6 +145,7 @@ const struct vendor vendors_known[] = {
     /* PoCL's manual. */
     {
         .icd = "pocl",
+        .cache_off = {"POCL_KERNEL_CACHE", "0"},
         .libraries = "libpocl*.so*, pocl.dll",
         .places = "libpocl.so.2",
         .variables = "POCL_*, XDG_CACHE_HOME, TMPDIR",

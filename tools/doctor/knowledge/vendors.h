@@ -27,6 +27,7 @@ struct vendor {
     const char *nodes;          /* it needs one for each pattern */
     const char *variables;      /* those that can hide its devices or break it */
     const char *switches[2][2]; /* names and values, without which it passes some devices over */
+    const char *cache_off[2];   /* a name and a value that switch its cache of kernels off */
 
     /* Names to ask the package manager for. A star stands for the loaded module's major version. */
     const char *packages[DISTRIBUTION_OTHER];

@@ -15,7 +15,7 @@ static struct finding finding_for(const struct run_call *call)
         finding.cause = format("%s returned %s", call->function, call->status);
     if (call->kernel)
         finding.cause = format("%s for the kernel %s", finding.cause, call->kernel);
-    if (strcmp(call->driver, "-") == 0)
+    if (strcmp(call->driver, "loader") == 0)
         finding.subject = "OpenCL";
     return finding;
 }

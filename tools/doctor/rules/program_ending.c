@@ -175,6 +175,8 @@ bool program_ending_check(const struct situation *situation, const struct run *r
         .said = run->calls.messages,
     };
 
+    if (last_call(run) && last_call(run)->notes.count)
+        finding.said = last_call(run)->notes;
     if (run->has_hung) {
         finding.code = "program_hung";
         finding.cause =

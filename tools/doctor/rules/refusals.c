@@ -6,6 +6,10 @@
 
 #include <errno.h>
 
+enum {
+    UNMAPPED_ID = 65534 /* what a namespace of users shows for an id that it does not have */
+};
+
 static const char *policy_of(const struct barrier *barrier)
 {
     if (barrier->kind == BARRIER_DEVICE_POLICY)
@@ -40,6 +44,12 @@ static bool is_name(const char *text)
 
 static void advise_on_group(const struct barrier *barrier, struct finding *finding)
 {
+    if (barrier->group_id == UNMAPPED_ID && machine_get()->sandbox) {
+        finding->remedy =
+            "That stands for a group of the host, which a rootless container cannot see. Join that "
+            "group on the host, and start the container with --group-add keep-groups";
+        return;
+    }
     if (barrier->kind == BARRIER_GROUP_NOT_TAKEN) {
         finding->remedy = format(
             "Log in again, or restart the service. A program that changes user by itself must call "
@@ -95,9 +105,15 @@ struct finding refusals_of_node(const struct barrier *barrier)
     return finding;
 }
 
+static bool is_node(const struct miss *miss)
+{
+    return list_matches(vendors_gpu_nodes, miss->name) ||
+           text_matches("/dev/dri/by-path/*-render", miss->name);
+}
+
 static bool is_of_node(const struct miss *miss)
 {
-    return miss->barrier.kind && list_matches(vendors_gpu_nodes, miss->name);
+    return miss->barrier.kind && is_node(miss);
 }
 
 /* Drivers try much in /proc and /sys that only root may read. */
@@ -110,6 +126,8 @@ bool refusals_is_firm(const struct miss *miss)
     if (miss->kind != MISS_OPEN ||
         list_matches("/proc/*, /sys/*, /dev/tty*, /dev/dri/card*", miss->name))
         return false;
+    if (is_node(miss))
+        return miss->error != ENOENT;
     return miss->barrier.kind || miss->error == EMFILE || miss->error == EROFS;
 }
 
@@ -148,6 +166,9 @@ static const char *remedy_for(const struct miss *miss)
         return "That folder is read-only. Make it writable, as PrivateTmp or ReadWritePaths does "
                "for a "
                "service and --tmpfs for a container; or name another in XDG_CACHE_HOME or TMPDIR";
+    if (is_node(miss) && miss->error != ENOENT)
+        return "The kernel's own driver refused that, and dmesg on the host says why. Reload its "
+               "module or restart, and see that it matches this driver";
     switch (miss->kind) {
     case MISS_UNLOADABLE:
         return "Install what that needs, or reinstall the driver";

@@ -33,7 +33,7 @@ void running_process_check_adoption(const struct adoption *adoption, const char 
         .code = "not_checked",
         .subject = name,
         .cause = format("the drivers were tried without its %s, which could not be taken on", list),
-        .remedy = "clshim doctor --run, started as the process is, sees what those refuse",
+        .remedy = "On Linux, root can do that for any process that is not set-id",
     };
 
     if (!adoption->allows_trials)
@@ -77,7 +77,30 @@ static bool has_mapped(const struct process_opencl *process, const struct tried_
     return false;
 }
 
-static void check_gpu_driver(const struct process_opencl *process,
+/* Drivers keep their GPU's nodes open, so the process did not get what the trial did. */
+static void add_not_open(const struct strings *policies, bool is_mapped,
+                         const struct tried_driver *driver, const char *name)
+{
+    struct finding finding = {
+        .is_problem = policies->count && is_mapped,
+        .code = "device_not_open",
+        .subject = name,
+        .cause = format("it has no GPU's node open, though %s gets one in a trial as its user",
+                        driver->candidate->name),
+        .remedy = "If it should be using the GPU, restart it. If that does not help, start it "
+                  "under clshim doctor --run",
+    };
+
+    if (policies->count) {
+        finding.cause = format("%s. So a policy may refuse it; the trial ran without its %s",
+                               finding.cause, strings_join(policies, " and ", SIZE_MAX));
+        finding.remedy = "Allow the GPU's nodes there, as DeviceAllow does for a service. Started "
+                         "under clshim doctor --run, it shows which node is refused";
+    }
+    findings_add(finding);
+}
+
+static void check_gpu_driver(const struct process_opencl *process, const struct strings *policies,
                              const struct tried_driver *driver, const char *name)
 {
     const char *patterns = vendors_gpu_nodes;
@@ -98,21 +121,14 @@ static void check_gpu_driver(const struct process_opencl *process,
                 driver->candidate->name, strings_join(&late, " and ", 4)),
             .remedy = "Restart it, and have it start after the GPU's nodes in future",
         });
-    else if (has_mapped(process, driver) && barrier_check_nodes(patterns).present.count &&
-             !has_open(process, patterns))
-        findings_add((struct finding){
-            .code = "device_not_open",
-            .subject = name,
-            .cause = format(
-                "it has loaded %s, which has a GPU in a trial, and yet has no GPU's node open",
-                driver->candidate->name),
-            .remedy = "If it should be using the GPU, restart it. If that does not help, start it "
-                      "under clshim doctor --run",
-        });
+    else if (barrier_check_nodes(patterns).present.count && !has_open(process, patterns) &&
+             (has_mapped(process, driver) || policies->count))
+        add_not_open(policies, has_mapped(process, driver), driver, name);
 }
 
 void running_process_check_devices(const struct situation *situation,
-                                   const struct process_opencl *process, const char *name)
+                                   const struct process_opencl *process,
+                                   const struct strings *policies, const char *name)
 {
     for (size_t i = 0; i < situation->drivers.count && process->loaders_mapped; i++) {
         const struct tried_driver *driver = &situation->drivers.items[i];
@@ -131,7 +147,7 @@ void running_process_check_devices(const struct situation *situation,
                 .remedy = "Restart it",
             });
         else if (trial_has_gpu(&driver->trial))
-            check_gpu_driver(process, driver, name);
+            check_gpu_driver(process, policies, driver, name);
     }
 }
 

@@ -10,7 +10,8 @@ void running_process_check_adoption(const struct adoption *adoption, const char 
 
 /* For devices that work in a trial as that process, and that the process itself does not have. */
 void running_process_check_devices(const struct situation *situation,
-                                   const struct process_opencl *process, const char *name);
+                                   const struct process_opencl *process,
+                                   const struct strings *policies, const char *name);
 
 /* Says how it differs from this command. */
 void running_process_check_differences(const char *subject, const struct differences *differences,
