@@ -39,11 +39,11 @@ class Event:
 class Script:
     """`features` is the part of EVERYTHING that the driver has."""
 
-    def __init__(self, seed, features):
+    def __init__(self, seed, features, last_number):
         self.random = random.Random(seed)
         self.features = features
         self.lines, self.routines, self.closing = [], [], []
-        self.last_number = 0
+        self.last_number = last_number
         self.needs_of_queue, self.events, self.duties, self.flags = {}, [], [], []
         self.sums, self.side_queues, self.stalls = {}, [], set()
         for _ in range(self.random.randint(1, 4)):
@@ -320,11 +320,16 @@ class Script:
         self.events = []
 
 
-def generate(seed, features=EVERYTHING):
-    """The script, and the sum that each queue's buffer must end with."""
-    script = Script(seed, features)
-    for move in script.moves():
-        move()
-    script.end()
-    sums = {f"sum{queue}": str(total) for queue, total in script.sums.items()}
-    return "\n".join([*script.lines, *script.routines]), sums
+def generate(seeds, features=EVERYTHING):
+    """A script with each seed's program in turn, and the sum that each buffer must end with."""
+    lines, routines, sums, last_number = [], [], {}, 0
+    for seed in seeds:
+        script = Script(seed, features, last_number)
+        for move in script.moves():
+            move()
+        script.end()
+        lines += script.lines
+        routines += script.routines
+        sums.update({f"sum{queue}": str(total) for queue, total in script.sums.items()})
+        last_number = script.last_number
+    return "\n".join([*lines, *routines]), sums

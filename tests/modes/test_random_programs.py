@@ -24,45 +24,48 @@ def outcome(result):
     return result.status, [line for line in result.lines if "=" in line]
 
 
-def try_seeds(rig, seeds, features=EVERYTHING, seconds=20, modes=MODES):
-    """Returns the seeds that fail even plainly, which say nothing about the modes."""
-    unfit, faults = [], []
-    for seed in seeds:
-        script, sums = generate(seed, features)
-        plain = play(rig, script, seconds=seconds, check=False)
-        if plain.status != 0 or not sums.items() <= plain.values.items():
-            unfit.append(seed)
-            continue
-        for mode in modes:
-            result = play(rig, script, mode, seconds=seconds, check=False)
-            if outcome(result) != outcome(plain):
-                changes = [p for p in zip(plain.lines, result.lines, strict=False) if p[0] != p[1]]
-                faults.append(f"seed {seed}, {mode}: status {result.status}, {changes[:3]}")
-        assert len(faults) < 5, faults
-    assert faults == []
-    return unfit
+def assert_alike(rig, seeds, features=EVERYTHING, seconds=60):
+    """The programs of these seeds, played in one process."""
+    script, sums = generate(seeds, features)
+    plain = play(rig, script, seconds=seconds)
+    assert sums.items() <= plain.values.items(), f"seeds {seeds}"
+    assert plain.values["alive"] in ("0", "-1")
+    for mode in MODES:
+        result = play(rig, script, mode, seconds=seconds, check=False)
+        assert outcome(result) == outcome(plain), f"seeds {seeds}, {mode}"
 
 
 def test_programs_on_the_lazy_driver(linux):
-    assert try_seeds(use_lazy_driver(linux), range(40), modes=list(MODES)[:-1]) == []
+    for seed in range(40):
+        assert_alike(use_lazy_driver(linux), [seed])
 
 
 @pytest.mark.not_on("linux", "portable", "i386", "aarch64", "musl")
 def test_programs_under_sanitizers(posix):
-    assert try_seeds(use_lazy_driver(posix), range(40, 48), modes=list(MODES)[:-1]) == []
+    for seed in range(40, 48):
+        assert_alike(use_lazy_driver(posix), [seed])
 
 
 @pytest.mark.full
 @pytest.mark.parametrize("first", range(0, 1000, 100))
 def test_a_thousand_programs_on_the_lazy_driver(linux, first):
-    assert try_seeds(use_lazy_driver(linux), range(first, first + 100)) == []
+    for seed in range(first, first + 100):
+        assert_alike(use_lazy_driver(linux), [seed])
 
 
+# A real driver takes far longer to start than to run a program, so each process plays several.
 @pytest.mark.parametrize("driver", ["pocl", "rusticl"])
-@pytest.mark.parametrize("count", [1, pytest.param(100, marks=pytest.mark.full)])
-def test_programs_on_real_drivers(linux, driver, count):
+def test_programs_on_real_drivers(linux, driver):
     real.use_drivers(linux, driver)
-    assert try_seeds(linux, range(count), FEATURES[driver], seconds=60) == []
+    assert_alike(linux, range(3), FEATURES[driver] - {"build"})
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("driver", ["pocl", "rusticl"])
+@pytest.mark.parametrize("first", range(0, 100, 20))
+def test_a_hundred_programs_on_real_drivers(linux, driver, first):
+    real.use_drivers(linux, driver)
+    assert_alike(linux, range(first, first + 20), FEATURES[driver], seconds=120)
 
 
 @pytest.mark.gpu
@@ -72,4 +75,5 @@ def test_programs_on_nvidias_driver(linux, first):
     linux.register("nvidia", "libnvidia-opencl.so.1")
     folders = [str(linux.target.loader.parent), os.environ.get("LD_LIBRARY_PATH")]
     linux.env["LD_LIBRARY_PATH"] = ":".join(filter(None, folders))
-    assert try_seeds(linux, range(first, first + 10), FEATURES["nvidia"], seconds=10) == []
+    for seed in range(first, first + 10):
+        assert_alike(linux, [seed], FEATURES["nvidia"], seconds=10)
