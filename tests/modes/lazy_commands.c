@@ -11,7 +11,7 @@
 
 static struct lazy_object *unfinished; /* oldest first; each has a reference */
 static bool is_busy;
-static cl_ulong device_clock = 1000 * 1000;
+static cl_ulong device_clock = 1000000;
 
 static bool must_follow(const struct lazy_object *command, const struct lazy_object *earlier)
 {

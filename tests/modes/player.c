@@ -275,7 +275,7 @@ static cl_int make_queue(int number, int kind)
 }
 
 /* The child plays a routine, and ends as `how` says: 0 by exit, 1 by _exit. */
-static cl_int play_in_child(int routine, int how)
+static cl_int play_in_child(int routine, int how) /* NOLINT(misc-no-recursion) */
 {
     int status = -1;
     pid_t child = fork();
@@ -329,7 +329,7 @@ static cl_int print_profile(void)
 }
 
 /* Returns false if the step is a command. */
-static bool play_on_host(struct step *step, int first, int second)
+static bool play_on_host(struct step *step, int first, int second) /* NOLINT(misc-no-recursion) */
 {
     if (is(step, "raise")) {
         flags[first] = true;
@@ -397,7 +397,7 @@ static cl_int play_call(struct step *step, int first, int second)
     return CL_SUCCESS;
 }
 
-static void play(int routine)
+static void play(int routine) /* NOLINT(misc-no-recursion) */
 {
     for (struct step *step = steps; step < steps + step_count; step++) {
         if (step->routine != routine || is(step, "routine"))

@@ -90,6 +90,17 @@ def test_profile_survives_threads_and_a_driver_without_times(rig):
     assert "# OpenCL profile of process" in result.err
 
 
+@pytest.mark.not_on("portable", "asan", "tsan", "win32", "i386", "aarch64", "musl")
+def test_run_prints_the_profile_of_a_program_that_is_killed(rig):
+    rig.driver("one", journal=0)
+    rig.driver("two", on_build="kill")
+    client = rig.target.path(rig.program()[-1])
+    words = ["build", "one", "-DN", "build", "two", "-DN"]
+    result = clshim(rig, "run", "--profile", "--", client, *words, check=False)
+    assert result.status != 0
+    assert {name: row.count for name, row in profile_rows(result.err).items()} == {"program#1": 1}
+
+
 def test_sync_lands_a_crash_on_the_launch_of_its_kernel(pocl):
     trace = Trace(pocl, "text", "wild_kernel", POCL, check=False, CLSHIM_SYNC=1)
     assert trace.result.status < 0
