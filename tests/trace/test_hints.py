@@ -5,7 +5,6 @@ import re
 import pytest
 
 import real
-from harness import SOURCE, output_of
 from traces import parse
 
 # A number that is the device's own stands as N.
@@ -57,10 +56,8 @@ UNEXPLAINED = {"pocl": ["struct size"], "rusticl": ["group large", "misaligned",
 
 
 def run_wrong_calls(rig, *words, **env):
-    source = SOURCE / "tests/programs/wrong_calls.c"
-    output_of("cc", source, rig.target.loader, "-o", rig.root / "wrong")
     env = {"CLSHIM_TRACE": "trace", "CLSHIM_TRACE_FORMAT": "json", **env}
-    return rig.execute(["./wrong", *words], LD_LIBRARY_PATH=rig.target.loader.parent, **env)
+    return rig.run(*words, program="wrong_calls", **env)
 
 
 def hints_by_mistake(records):
