@@ -280,7 +280,7 @@ static cl_int take(const char *text)
         if (has_verb(text, kernels[i].name))
             return launch(&kernels[i], &step);
     }
-    for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) {
+    for (size_t i = 0; i < 2; i++) {
         for (const struct verb *verb = lists[i]; verb->name; verb++) {
             if (has_verb(text, verb->name))
                 return verb->take(&step);

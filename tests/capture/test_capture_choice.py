@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 
-from captures import replay
+from captures import launches, replay
 from commands import program
 from harness import as_root
 from scripted import FILLED, Captured, script, use_cpus
@@ -121,3 +121,12 @@ def test_clients_caches_are_switched_off(cpus, name, has_own_cache):
     *switches, cache = cpus.execute(words, check=False).out.split()
     assert switches == ["1", "0", "0"]
     assert (cache != cpus.env["XDG_CACHE_HOME"]) == has_own_cache
+
+
+def test_launch_whose_file_was_never_written_is_listed(linux):
+    line = "cd $CLSHIM_CAPTURE_OUTPUT/launches; touch 1.json; echo 7 > 2.json; touch 3.json"
+    linux.execute(
+        [program(linux), "capture", "--output=saved", "--", "sh", "-c", line], check=False
+    )
+    listing = {"kernel": "", "not_captured": "its process ended while it was being stored"}
+    assert launches(linux.root / "saved") == [listing, 7, listing]

@@ -52,7 +52,11 @@ static void drop_first(struct build **list)
 {
     struct build *first = *list;
 
-    *list = builds_retain(first->older);
+    *list = first->older;
+    if (first->references == 1)
+        first->older = NULL;
+    else
+        builds_retain(first->older);
     builds_release(first);
 }
 

@@ -10,8 +10,11 @@
 #include "os_process.h"
 #include "os_program.h"
 
+#include <stdlib.h>
+
 enum {
-    TICK_MS = 500
+    TICK_MS = 500,
+    MOST_WRITERS = 64,
 };
 
 /* An empty folder is made afresh, so that it is private. */
@@ -137,6 +140,24 @@ static uint64_t wait_for(struct child *child, const char *folder, struct ending 
     return count_on(folder, shown);
 }
 
+/* A process may have ended between making a launch's file and writing it. */
+static void fill_empty_launches(const char *folder, uint64_t count)
+{
+    static const char listing[] =
+        "{\"kernel\": \"\", \"not_captured\": \"its process ended while it was being stored\"}";
+
+    for (uint64_t i = 0; i < count && i < MOST_WRITERS; i++) {
+        struct store_name name = store_name_of_launch(count - i);
+        struct cause cause;
+        size_t size = 0;
+        char *text = os_file_read(format("%s/%s", folder, name.text), 1, &size, &cause);
+
+        if (text && !size)
+            store_replace(folder, name.text, listing, &cause);
+        free(text);
+    }
+}
+
 const char *record_program(const struct request *request, const char *folder, struct ending *ending)
 {
     const char *layer = own_file(system_capture_places, COUNT_OF(system_capture_places));
@@ -151,8 +172,10 @@ const char *record_program(const struct request *request, const char *folder, st
     if (fault)
         return fault;
 
-    /* On a full disk the first manifest stays, and the launches can be read all the same. */
     uint64_t count = wait_for(start(request, layer, folder), folder, ending);
+    fill_empty_launches(folder, count);
+
+    /* On a full disk the first manifest stays, and the launches can be read all the same. */
     if (!store_finish(folder, command_of(request), count, &cause))
         complain(0, "cannot note the command in %s: %s", folder, cause.text);
     return NULL;
