@@ -130,3 +130,14 @@ def test_launch_whose_file_was_never_written_is_listed(linux):
     )
     listing = {"kernel": "", "not_captured": "its process ended while it was being stored"}
     assert launches(linux.root / "saved") == [listing, 7, listing]
+
+
+@pytest.mark.parametrize(
+    ("after", "is_told"), [("rm saved/launches/[23].json", True), (":", False)]
+)
+def test_chosen_launches_that_have_no_file_are_told_of(cpus, after, is_told):
+    line = shlex.join(map(str, script(cpus, f"{TWO}; 3*add a b 1")))
+    words = ["capture", "--drivers=pocl", "--output=saved", "--", "sh", "-c", f"{line}; {after}"]
+    said = cpus.execute([program(cpus), *words]).err
+    assert ("clshim: 2 chosen launches are missing from saved" in said) == is_told
+    assert ("missing" in said) == is_told

@@ -9,7 +9,6 @@
 #include "launches/format/choice.h"
 #include "objects.h"
 #include "os_process.h"
-#include "os_thread.h"
 #include "programs.h"
 #include "stand_ins.h"
 #include "unfinished.h"
@@ -67,8 +66,7 @@ static bool open_folder(void)
                         STORE_FOLDER_VARIABLE, STORE_LAUNCHES_VARIABLE, STORE_LIMIT_VARIABLE);
         return false;
     }
-    return os_privilege() == OS_ORDINARY && os_thread_data_start() &&
-           folder_open(given.folder, limit);
+    return os_privilege() == OS_ORDINARY && folder_open(given.folder, limit);
 }
 
 /* No thread holds either lock while it waits for anything but the disk. */

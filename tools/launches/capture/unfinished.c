@@ -20,6 +20,12 @@ struct ended {
     cl_event marker;
 };
 
+/* A thread that is giving a user event an error. */
+struct canceller {
+    struct canceller *next;
+    uint32_t thread;
+};
+
 /* Never held across a call to the driver, whose callbacks take it. */
 static struct os_lock lock;
 
@@ -27,6 +33,7 @@ static api_clSetEventCallback set_callback;
 static struct capture *newest;
 static struct map by_index; /* a callback may come when its capture is gone */
 static struct ended *_Atomic ended;
+static struct canceller *cancellers;
 static atomic_size_t count;
 static _Atomic uint64_t bytes;
 
@@ -129,31 +136,56 @@ void unfinished_collect(void)
 
 /* PoCL cancels a whole chain within this call, with the locks of its events held, and tells their
  * callbacks that they are complete. So the thread is marked meanwhile, and ours do nothing. */
+static cl_int cancel(cl_event event, cl_int error)
+{
+    struct canceller self = {.thread = os_thread_id()};
+
+    os_lock_take(&lock);
+    self.next = cancellers;
+    cancellers = &self;
+    os_lock_drop(&lock);
+
+    cl_int status = BELOW(clSetUserEventStatus)(event, error);
+    os_lock_take(&lock);
+    for (struct canceller **link = &cancellers; *link; link = &(*link)->next) {
+        if (*link == &self) {
+            *link = self.next;
+            break;
+        }
+    }
+    os_lock_drop(&lock);
+    return status;
+}
+
 static cl_int CL_API_CALL set_user_event(cl_event event, cl_int value)
 {
-    void *outer = os_thread_data();
+    cl_int status;
 
     if (value < CL_COMPLETE)
-        os_thread_data_set(event);
-
-    cl_int status = BELOW(clSetUserEventStatus)(event, value);
-    os_thread_data_set(outer);
+        status = cancel(event, value);
+    else
+        status = BELOW(clSetUserEventStatus)(event, value);
     unfinished_collect();
     return status;
 }
 
-static bool is_cancelling(void)
+/* For a callback, with the lock held. NULL if there is nothing for it to do. */
+static struct capture *capture_for(const void *key)
 {
-    return os_thread_data() != NULL;
+    for (const struct canceller *one = cancellers; one; one = one->next) {
+        if (one->thread == os_thread_id())
+            return NULL;
+    }
+    return map_get(&by_index, key);
 }
 
 static void store_up_to(enum launch_side side, cl_int status, void *key)
 {
-    if (status != CL_COMPLETE || is_cancelling())
+    if (status != CL_COMPLETE)
         return;
     os_lock_take(&lock);
 
-    struct capture *capture = map_get(&by_index, key);
+    struct capture *capture = capture_for(key);
     if (capture)
         capture_store(capture, LAUNCH_BEFORE);
     if (capture && side == LAUNCH_AFTER)
@@ -189,11 +221,9 @@ static void set_marker_aside(struct capture *capture)
 static void CL_CALLBACK on_end(cl_event event, cl_int status, void *key)
 {
     (void)event, (void)status;
-    if (is_cancelling())
-        return;
     os_lock_take(&lock);
 
-    struct capture *capture = map_get(&by_index, key);
+    struct capture *capture = capture_for(key);
     bool is_ours = capture && !capture->is_claimed;
     if (is_ours)
         set_marker_aside(capture);
@@ -267,6 +297,7 @@ void unfinished_after_fork(bool is_child)
     if (is_child) {
         newest = NULL;
         ended = NULL;
+        cancellers = NULL;
         map_clear(&by_index);
         count = 0;
         bytes = 0;

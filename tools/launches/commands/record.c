@@ -158,6 +158,20 @@ static void fill_empty_launches(const char *folder, uint64_t count)
     }
 }
 
+static void tell_of_lost_launches(const char *folder, uint64_t stored)
+{
+    uint64_t counts[STORE_COUNT_KINDS];
+
+    store_read_counts(folder, counts);
+
+    uint64_t explained = stored + counts[STORE_NO_ROOM];
+    if (counts[STORE_CHOSEN] > explained)
+        complain(0,
+                 "%llu chosen launches are missing from %s: their files were moved or removed, or "
+                 "their process ended while their inputs were being read",
+                 (unsigned long long)(counts[STORE_CHOSEN] - explained), folder);
+}
+
 const char *record_program(const struct request *request, const char *folder, struct ending *ending)
 {
     const char *layer = own_file(system_capture_places, COUNT_OF(system_capture_places));
@@ -174,6 +188,7 @@ const char *record_program(const struct request *request, const char *folder, st
 
     uint64_t count = wait_for(start(request, layer, folder), folder, ending);
     fill_empty_launches(folder, count);
+    tell_of_lost_launches(folder, count);
 
     /* On a full disk the first manifest stays, and the launches can be read all the same. */
     if (!store_finish(folder, command_of(request), count, &cause))
