@@ -70,7 +70,7 @@ def register(rig, folder, stem, name, **config):
 
 def stage_environment(rig, **config):
     """A prefix with a loader and a driver of its own. The rig's other drivers are further ones."""
-    prefix = rig.root / "env"
+    prefix = rig.root / "my env"
     loader_in(rig, prefix / "lib", prefix / "etc")
     del rig.env["OPENCL_VENDOR_PATH"]
     rig.env.update(CLSHIM_VENDOR_DIRS=rig.vendors, CLSHIM_DISABLED_DRIVERS="/etc/*")
