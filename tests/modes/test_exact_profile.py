@@ -45,6 +45,19 @@ def test_table_has_exact_sums_and_counts_what_failed_or_never_ran(lazy):
     assert err.endswith("# Commands that had not finished, failed or gave no times: 2\n")
 
 
+def test_build_does_not_count_as_a_command_that_was_missed(lazy):
+    err = play(lazy, QUEUES + "launch 2 -1 9; build 4", "profile").err
+    assert err.endswith("gave no times: 1\n")
+
+
+@pytest.mark.parametrize(
+    "later", ["launch 1 -1 1;" * 1024, "queue 4 0;"], ids=["launches", "buffer"]
+)
+def test_finished_command_is_read_though_the_program_never_waits(lazy, later):
+    script = QUEUES + "launch 1 -1 10; flush 1; objects;" + later + "kill 9"
+    assert tables(run_profiled(lazy, script, check=False).err) == [(1, 10)]
+
+
 WAITS = {
     "finish": "marker 2 -1 0 7; finish 2",
     "wait": "marker 2 8 0 7; wait 8",

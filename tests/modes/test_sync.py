@@ -95,6 +95,27 @@ def test_launch_is_waited_for_just_if_it_can_end_by_itself(lazy, case):
     assert states(lazy, script) == [state]
 
 
+@pytest.mark.parametrize("case", CASES)
+def test_capture_asks_the_same_model_and_ends(lazy, case):
+    script, state = CASES[case]
+    result = play(lazy, QUEUES + script, "capture", check=False)
+    assert (result.values["launch"], result.values["state"]) == ("0", state)
+
+
+@pytest.mark.parametrize(
+    "earlier",
+    [
+        "gate 9; launch 1 8 1 9; set 9 0",
+        "marker 1 7 0; flush 1; marker 1 8 0; marker 2 -1 0 7",
+        "marker 1 7 0; marker 2 -1 0 7; flush 1; marker 1 8 0",
+        "marker 1 7 0; read 1 -1 1; marker 1 8 0; marker 2 -1 0 7",
+        "marker 1 7 0; marker 1 8 0 7",
+    ],
+)
+def test_queue_that_the_command_does_not_need_is_not_flushed(lazy, earlier):
+    assert states(lazy, earlier + LAUNCH.format("") + "objects; state 8") == [WAITED, QUEUED]
+
+
 CALLBACKS = {
     "event": "marker 1 7 0; callback 7 5; flush 1",
     "native kernel": "native 1 -1 5",
