@@ -42,6 +42,8 @@ def test_programs_on_the_lazy_driver(linux):
 
 @pytest.mark.not_on("linux", "portable", "i386", "aarch64", "musl")
 def test_programs_under_sanitizers(posix):
+    # LeakSanitizer guesses the size of a loaded library's thread-local block, and can crash on it.
+    posix.env["ASAN_OPTIONS"] += ":intercept_tls_get_addr=0"
     for seed in range(40, 48):
         assert_alike(use_lazy_driver(posix), [seed])
 
