@@ -31,8 +31,10 @@ static bool add_folder(void *object, const struct search_place *place)
 /* What the shared members open by name inherits the RPATH of the file that needs them. */
 static void pass_on_rpath(struct generated *object, struct closure *closure)
 {
-    const struct search_user *file = &closure->first->file;
+    if (!closure->first)
+        return;
 
+    const struct search_user *file = &closure->first->file;
     if (!file->rpath || file->runpath)
         return;
 

@@ -16,15 +16,18 @@ struct flaw {
 
 enum {
     EXCERPT_SIZE = 16 * 1024,
+    LARGEST_SMALL_FILE = 512 * 1024,
     LARGEST_DYNAMIC_SECTION = 1024,
 };
 
 /* A small library has its tables at its start. Reading them is much cheaper than a mapping. */
 static bool read_excerpt(struct elf *elf, int file, size_t file_size)
 {
-    char *data = heap_get(EXCERPT_SIZE + LARGEST_DYNAMIC_SECTION);
+    char *data = NULL;
     size_t dynamic_size;
 
+    if (file_size <= LARGEST_SMALL_FILE)
+        data = heap_get(EXCERPT_SIZE + LARGEST_DYNAMIC_SECTION);
     if (!data)
         return false;
 

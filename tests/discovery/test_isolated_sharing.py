@@ -137,6 +137,17 @@ def test_plug_in_gets_the_newer_library_that_it_needs(linux, driver_needs_it):
     assert run(linux, "host_opens", "global", old, CLSHIM_ISOLATE="a").values["work"] == "2"
 
 
+@pytest.mark.parametrize(("share", "wanted"), [(None, "2"), ("libdep*", "1")])
+def test_library_that_the_user_shares_stays_though_it_lacks_something(linux, share, wanted):
+    old = returning(linux, "old", "libdep.so", 1)
+    new = library(linux, "new", "libdep.so", "int which(void) { return 2; } void later(void) {}")
+    code = "void later(void); void never(void) { later(); } int which(void);"
+    code += '@ printf("which=%d\\n", which());'
+    driver(linux, "a", code, *linked_to(new), "-Wl,-z,lazy")
+    result = run(linux, "host_opens", "local", old, CLSHIM_ISOLATE="a", CLSHIM_ISOLATE_SHARE=share)
+    assert result.values["which"] == wanted
+
+
 def test_private_plug_in_may_need_any_part_of_glibc(linux, llvms):
     code = """#include <resolv.h>
     #include <math.h>
@@ -339,6 +350,23 @@ def test_driver_is_bound_at_once_beside_another_version(linux, order, others, ab
     code = f"""int main() {{ start(); dlopen("{other}", RTLD_NOW | RTLD_GLOBAL);
         ((void (*)())dlsym(dlopen("{path}", RTLD_LAZY), "late"))(); }}"""
     assert linux.execute([host(linux, code)]).values == {"which": wanted}
+
+
+def test_driver_with_a_function_that_nothing_defines_is_opened_once(linux):
+    """Before glibc 2.31, a second attempt crashes on what the first has left half loaded."""
+    driver(linux, "a", "int absent(void); int never(void) { return absent(); } @", "-Wl,-z,lazy")
+    result = run(linux, LD_DEBUG="files")
+    assert (result.platforms, result.err.count("liba.so.1 [0];  generating link map")) == (["a"], 1)
+
+
+def test_plug_in_may_be_opened_by_the_last_call_of_a_function_that_the_host_calls(linux, llvms):
+    returning(linux, "p", "libplug.so", 6, *llvms[1])
+    code = """static void *open_plug(void) { return dlopen("libplug.so", RTLD_NOW); }
+    void keep(void *); @ keep(open_plug);"""
+    driver(linux, "a", code, "-O2", *llvms[1], "-Wl,-rpath,$ORIGIN/../p")
+    code = """static void *(*kept)(void); void keep(void *f) { kept = f; }
+    int main() { start(); printf("which=%d\\n", ((int (*)())dlsym(kept(), "which"))()); }"""
+    assert linux.execute([host(linux, code)], CLSHIM_ISOLATE="a").values == {"which": "6"}
 
 
 EGL_PROGRAM = """
