@@ -77,22 +77,29 @@ bool store_has(const char *folder, const char *name)
 enum os_made store_put(const char *folder, enum store_kind kind, const char *name,
                        struct os_bytes contents, struct cause *cause)
 {
-    char *path = text_join(folder, "/", name), head[STORE_DATA_HEAD];
+    char *path = text_join(folder, "/", name);
+    char head[STORE_DATA_HEAD];
+    struct os_bytes start = {head, 0};
     enum os_made result = OS_NOT_MADE;
 
-    store_data_head(head, contents.size);
+    if (kind == STORE_DATA) {
+        store_data_head(head, contents.size);
+        start.size = sizeof head;
+    }
     cause_set(cause, "memory ran short");
     if (path)
-        result = os_file_create(path, (struct os_bytes){head, kind == STORE_DATA ? sizeof head : 0},
-                                contents, cause);
+        result = os_file_create(path, start, contents, cause);
     free(path);
     return result;
 }
 
 bool store_replace(const char *folder, const char *name, const char *text, struct cause *cause)
 {
-    char *path = text_join(folder, "/", name), *draft = path ? text_join(path, ".new", "") : NULL;
+    char *path = text_join(folder, "/", name);
+    char *draft = NULL;
 
+    if (path)
+        draft = text_join(path, ".new", "");
     cause_set(cause, "memory ran short");
 
     bool is_done = draft && os_file_create(draft, (struct os_bytes){text, strlen(text)},
@@ -145,8 +152,9 @@ bool store_finish(const char *folder, const char *command, uint64_t launches, st
     json_out_number(&out, "launches", launches);
     json_out_object_end(&out);
 
-    bool is_done = out.has_failed ? cause_set(cause, "memory ran short")
-                                  : store_replace(folder, STORE_MANIFEST, out.data, cause);
+    cause_set(cause, "memory ran short");
+
+    bool is_done = !out.has_failed && store_replace(folder, STORE_MANIFEST, out.data, cause);
     free(out.data);
     return is_done;
 }
