@@ -70,7 +70,7 @@ def test_healthy_program_raises_no_alarm(linux, name, drivers):
 
 # For each program: a kernel, a piece of its source, and what that becomes.
 BUGS = {
-    "vision": ("RGB2HSV", r"h \+= h < 0 \? hrange : 0;", ""),
+    "vision": ("RGB2HSV", r"h \+= h < 0 \? HRANGE : 0;", ""),
     "training": ("r_16_10", r"exp2\(", "exp("),
     "ffmpeg": ("sobel_global", r"hypot\(sum1, sum2\)", "(fabs(sum1) + fabs(sum2))"),
     "algorithms": ("axpbyz", r"\bx\[i\]", "x[i ^ 1]"),
@@ -93,5 +93,6 @@ def test_planted_bug_heads_the_report(linux, name, second):
             path.write_text(re.sub(old, new, path.read_text()))
     facts = facts_of(linux, "replay", "--drivers", second, saved, **options)
     wrong = [launch["kernel"] for launch in facts["launches"] if launch["verdict"] in FAULTS]
+    assert facts["edited"]
     assert wrong[0] == facts["launches"][0]["kernel"]
     assert [each for each in wrong if not each.startswith(kernel)] == []
