@@ -107,6 +107,15 @@ def test_folder_on_path_whose_dll_crashes_a_driver_is_blamed(win64):
     assert remedy == f"It was tried without {folder} in PATH, and works"
 
 
+def test_library_that_does_not_load_is_shown_even_where_there_is_no_gpu(linux):
+    far = compile_library(linux, "libfar", "int far;", "-Wl,-soname,libfar.so.5")
+    code = "extern int far; int *p = &far;"
+    compile_library(linux, "libcomgr", code, far, folder=linux.root / "stage")
+    needs = '!!dlopen("/stage/libcomgr.so", 2)'
+    (facts,) = visit_gpu(linux, "gpu 1234 other; visit", needs, "libamdocl64.so")
+    assert "it needs libfar.so.5" in facts["problems"]["driver_library_unloadable"]["cause"]
+
+
 def test_classic_snap_is_no_sandbox(linux):
     script = """bare_machine; mkdir -p /snap/x/meta; export SNAP=/snap/x SNAP_NAME=x
     for kind in classic strict; do echo "confinement: $kind" >$SNAP/meta/snap.yaml; visit; done"""

@@ -115,8 +115,8 @@ struct strings fact_get_strings(const struct fact *parent, const char *list)
     return strings;
 }
 
-static void write_fact(struct json_out *out,
-                       const struct fact *fact) /* NOLINT(misc-no-recursion) */
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static void write_fact(struct json_out *out, const struct fact *fact)
 {
     switch (fact->kind) {
     case FACT_TEXT:

@@ -231,9 +231,10 @@ static void add_empty(const struct situation *situation, const struct tried_driv
     } else {
         refusal = NULL;
     }
-    needs_no_action |= hardware == HARDWARE_ABSENT;
-    needs_no_action |=
-        hardware == HARDWARE_AT_FAULT && !misses_first(&trial->misses, MISS_UNLOADABLE);
+
+    /* A library that does not load is a fault of its own, whatever the hardware. */
+    if (!misses_first(&trial->misses, MISS_UNLOADABLE))
+        needs_no_action |= hardware == HARDWARE_ABSENT || hardware == HARDWARE_AT_FAULT;
     refusals_add_all(driver->candidate->name, &trial->misses, refusal, needs_no_action);
 }
 
