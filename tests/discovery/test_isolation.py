@@ -175,6 +175,16 @@ def test_compiler_that_is_the_same_file_or_is_not_visible_is_no_reason(posix):
         assert "isolated" not in result.err
 
 
+@pytest.mark.parametrize(
+    ("name", "is_compiler"),
+    [("libLLVM.so.20", True), ("libLLVMSPIRVLib.so", False), ("libclang_rt.asan.so", False)],
+)
+def test_compiler_is_known_by_its_name(linux, name, is_compiler):
+    own, other = (library(linux, f, name + f, "void work(void) {}") for f in ("1", "2"))
+    driver(linux, "a", "@", own, f"-Wl,-rpath,{own.parent}")
+    assert bool(isolated(run(linux, "host_opens", "global", other))) == is_compiler
+
+
 def test_llvm_that_is_built_into_another_library_counts(linux):
     stage_compilers(linux, "libLLVM")
     jit = library(linux, "jit", "libjit.so", "void LLVMContextCreate(void) {}")
