@@ -195,3 +195,14 @@ def test_verdict_ends_when_a_library_that_the_driver_opened_changes(linux, fault
 def test_devices_named_from_the_cache_are_said_to_be(linux):
     stage(linux)
     assert "the probe's cache remembers" in warm(linux, "list", CLSHIM_DEVICES="gpu,x").err
+
+
+def test_verdict_rests_on_no_library_that_only_the_helper_could_see(linux):
+    """Such a path means another file, or none, to each later process."""
+    part = dependency(linux, "part")
+    by_descriptor = f'dup2(open("{part}", 0), 77) == 77 && dlopen("/proc/self/fd/77", RTLD_NOW)'
+    stage_switched(linux, f"({{ int open(const char *, int, ...); {by_descriptor}; }})")
+    assert linux.run("list", CLSHIM_PROBE=1).platforms == ["a", "b"]
+    (cache,) = (linux.root / ".cache/clshim").iterdir()
+    assert str(part) in cache.read_text()
+    assert "/proc/" not in cache.read_text()

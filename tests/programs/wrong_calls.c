@@ -9,7 +9,8 @@ static const char *source =
     "kernel void blur(global int *out, short radius, local int *tile, trio t)\n"
     "{ tile[0] = radius + t.a; out[0] = tile[0]; }\n"
     "kernel __attribute__((reqd_work_group_size(4, 2, 1))) void tiled(global int *out)\n"
-    "{ out[0] = 1; }\n";
+    "{ out[0] = 1; }\n"
+    "kernel void wide(global long16 *out, long16 v) { *out = v; }\n";
 
 static cl_platform_id platform;
 static cl_device_id device;
@@ -40,6 +41,8 @@ static void get_arguments_wrong(void)
     clSetKernelArg(tiled, 1, 4, host);
     next("size");
     clSetKernelArg(blur, 1, 16, host);
+    next("largest size");
+    clSetKernelArg(clCreateKernel(program, "wide", NULL), 1, 8, host);
     next("struct size");
     clSetKernelArg(blur, 3, 8, host);
     next("no value");

@@ -16,6 +16,7 @@ HINTS = {
     ],
     "index": ["tiled has no argument 1", "the kernel has 1 argument, numbered from 0"],
     "size": ["argument 1 (radius) of blur takes 2 bytes, and 16 were given"],
+    "largest size": ["argument 1 (v) of wide takes 128 bytes, and 8 were given"],
     "struct size": ["argument 3 (t) of blur takes 12 bytes, and 8 were given"],
     "no value": ["argument 1 (radius) of blur takes a value of 2 bytes, not NULL"],
     "local value": [
@@ -40,7 +41,7 @@ HINTS = {
     "format": [
         "CL_RGx with CL_FLOAT is not among the N formats here; the orders for that type are: ORDERS"
     ],
-    "name": ["the program has no kernel blurr; its kernels are: blur tiled"],
+    "name": ["the program has no kernel blurr; its kernels are: blur tiled wide"],
     "unbuilt": ["program#2 was never built; call clBuildProgram first"],
     "option": [
         "-cl-intel-no-prera-scheduling is an option for one vendor's driver, which others refuse"
