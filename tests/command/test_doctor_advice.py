@@ -116,6 +116,15 @@ def test_library_that_does_not_load_is_shown_even_where_there_is_no_gpu(linux):
     assert "it needs libfar.so.5" in facts["problems"]["driver_library_unloadable"]["cause"]
 
 
+def test_files_that_were_missed_need_no_action_once_the_drivers_words_give_the_cause(linux):
+    code = 'dlopen("k.so", 2); access("/sys/no", X_OK); puts("linker command failed"); fflush(0);'
+    linux.register("odd", fickle(linux, linux.root / "libodd.so", code + "abort()"))
+    doctor = Doctor(linux)
+    assert doctor.finding("crash")["remedy"].startswith("The system's linker failed")
+    missed = [f for f in doctor.facts["findings"] if f["code"].startswith("driver_")]
+    assert [(f["code"], f["needs_action"]) for f in missed] == [("driver_library_missing", False)]
+
+
 def test_classic_snap_is_no_sandbox(linux):
     script = """bare_machine; mkdir -p /snap/x/meta; export SNAP=/snap/x SNAP_NAME=x
     for kind in classic strict; do echo "confinement: $kind" >$SNAP/meta/snap.yaml; visit; done"""

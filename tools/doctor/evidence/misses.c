@@ -76,6 +76,8 @@ static bool matters(const struct attempts *attempts, const struct attempt *attem
         return false;
     if (attempt->kind == ATTEMPT_CREATE || text_starts_with(subject, "/dev/"))
         return true;
+    if (is_absence(attempt) && text_starts_with(subject, "/sys/"))
+        return false;
     if (attempt->kind != ATTEMPT_CALL && map_get_name(&attempts->names_had, os_path_name(subject)))
         return false;
     return kind_of(attempt) != MISS_OPEN || !is_absence(attempt) ||

@@ -19,6 +19,8 @@ static const char *const symptoms[][2] = {
                              "driver, such as conda-forge's"},
     {"*unable to find library -l*", "Its linker needs the C library's development package"},
     {"*cannot find -l*", "Its linker needs the C library's development package"},
+    {"*linker command failed*", "The system's linker failed. Install or repair binutils and the C "
+                                "library's development package"},
     /* intel/compute-runtime's sources. */
     {"*Small BAR*",
      "Switch Resizable BAR on in the machine's firmware, or use another release of the driver"},

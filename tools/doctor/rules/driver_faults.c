@@ -243,6 +243,7 @@ static void add_faults(const struct situation *situation, const struct tried_dri
 {
     const struct trial *trial = &driver->trial;
     const struct miss *refusal = refusals_first_firm(&trial->misses);
+    bool is_explained = false;
 
     for (size_t i = 0; i < faults->count; i++) {
         struct finding finding = faults->items[i];
@@ -256,6 +257,7 @@ static void add_faults(const struct situation *situation, const struct tried_dri
         }
         if (remedy)
             finding.remedy = remedy;
+        is_explained |= remedy && !misses_first(&trial->misses, MISS_UNLOADABLE);
         if (trial_report(trial, REPORT_LIBRARY_MISSING))
             registrations_mend(situation, driver, &finding);
         if (!refusal)
@@ -263,7 +265,7 @@ static void add_faults(const struct situation *situation, const struct tried_dri
                 advice_or_switch_off(finding, advice_switch_off(situation, driver->candidate));
         findings_add(finding);
     }
-    refusals_add_all(driver->candidate->name, &trial->misses, refusal, false);
+    refusals_add_all(driver->candidate->name, &trial->misses, refusal, is_explained);
 }
 
 void driver_faults_note_company(const struct candidate *driver, const struct report *report)
