@@ -102,6 +102,7 @@ UNSET = {
         [(U, "x", 380, 399)],
         "set,y,400 unset,x,400 write,x,0,100 fill,x,100,100 map,x,200,100 copy,y,x,0,300,80",
     ),
+    "greatest_unset": Case("y[i] = fmax(0.0f, x[30]);", [(U, "x", 120, 123)], HALF_X),
     "mere_copy": Case("y[i] = x[99 - i];", before=HALF_X),
     "after_mere_copy": Case("x[i] = y[i] + 1;", [(U, "y", 0, 299)], before=""),
     "writes_zeros": Case("if (i < 90) y[i] = 0;", before=NEW_Y),

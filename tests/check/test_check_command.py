@@ -27,6 +27,7 @@ from planted import (
 import real
 from captures import capture, launches
 from commands import clshim, environment, program
+from harness import SOURCE as PROJECT
 
 BLIND = (
     "This method cannot see: local and private memory; races; reads whose value is dropped; "
@@ -148,6 +149,9 @@ def test_folder_is_checked_whole_or_in_part_and_known_findings_can_be_ignored(ru
     assert (kernels(facts["findings"]), facts["counts"]["checked"]) == (["past", "peeks"], 7)
     assert facts["findings"][0]["later_launches"] == 4
 
+    facts = check(rusticl, "--kernel", "p*", "--launches", "3-4", "saved")
+    assert (facts["counts"]["checked"], facts["counts"]["left_out"]) == (2, 5)
+
     facts = check(rusticl, "--ignore", f"{W}:pa*", "--ignore", f"{R}:past", "saved")
     assert (kernels(facts["findings"]), kernels(facts["ignored"])) == (["peeks"], ["past"])
 
@@ -185,6 +189,23 @@ def test_folder_is_checked_only_on_its_own_device_unless_another_is_named(linux)
     assert (result.err, result.status) == ("clshim: no launch could be checked\n", 1)
     facts = check(linux, "--drivers", "oclgrind", "saved")
     assert [briefly(finding) for finding in facts["findings"]] == [(W, "y", 400, 403)]
+
+
+def test_old_capture_is_checked_and_said_to_lack_what_was_unset(rusticl):
+    facts = check(rusticl, "--drivers", "rusticl", PROJECT / "tests/capture/format1")
+    assert facts["findings"] == []
+    assert facts["counts"]["checked"] > 0
+    assert facts["cannot_see"][-1] == "any unset memory, which so old a capture does not record"
+
+
+def test_shapes_past_the_limit_are_sampled_as_one(rusticl):
+    steps = [f"run,fine,{size},1,y" for size in range(1, 75)]
+    lines = run_check(rusticl, "--", *staged(rusticl, *steps, PAST)).lines
+    assert lines[-3:-1] == [
+        "  Sampling passed over 7. --launches 1- checks every launch.",
+        "  Of those, 7 had a new shape after their kernel's first 64.",
+    ]
+    assert lines[-4].startswith("Checked 68 of 75 launches")
 
 
 def test_launches_that_do_not_fit_are_counted(rusticl):

@@ -86,6 +86,7 @@ def test_launch_that_kills_the_program_is_named(rusticl):
     assert facts["error"].startswith("the program crashed")
 
 
+@pytest.mark.full
 def test_poison_that_bounds_a_loop_is_a_read_and_no_hang_of_the_check(pocl):
     body = "for (ulong k = 0; k < x[20]; k++) atomic_inc((global int *)y);"
     cases = {"loops": Case(body, [(U, "x", 100, 399)], HALF_X, "1,1", of("ulong"))}
@@ -93,12 +94,39 @@ def test_poison_that_bounds_a_loop_is_a_read_and_no_hang_of_the_check(pocl):
     assert (finding["effect"], finding["exact"]) == ("hangs", False)
 
 
+@pytest.mark.full
 def test_kernel_that_never_ends_is_not_checked(pocl):
     body = "while (((volatile global float *)x)[-1] == 0) y[0]++;"
     cases = {"spins": Case(body, before="plain,w,8192 part,x,w,4096,400 set,y,400", size="1,1")}
     facts = check(pocl, "--timeout", "3", "--", *stage_cases(pocl, cases))
     assert (facts["findings"], facts["error"]) == ([], "no launch could be checked")
     assert "--timeout" in facts["not_checked"][0]["reason"]
+
+
+def test_results_that_vary_are_a_note_that_tells_of_atomics(pocl):
+    """A count in local memory outlasts a launch on PoCL, which makes these vary every time."""
+    count = "volatile local int runs[64]; y[i] = runs[n - 60]++;"
+    cases = {
+        "plain": Case(count, size="1,1", types=of("int")),
+        "atomic": Case(f"{count} atomic_inc(x);", size="1,1", types=of("int")),
+    }
+    facts = assert_cases(pocl, cases)
+    notes = [(n["kernel"], n["kind"], n["argument"], n["has_atomics"]) for n in facts["notes"]]
+    assert notes == [
+        ("plain", "not_repeatable", "y", False),
+        ("atomic", "not_repeatable", "y", True),
+    ]
+    assert facts["ok"]
+
+
+@pytest.mark.parametrize("other", ["0", "1234"])
+def test_copy_of_unset_bytes_that_once_lands_elsewhere_is_no_finding(pocl, other):
+    """As when atomics choose the places. The count makes the third run the odd one."""
+    source = f"""global int runs;
+        kernel void moves(global int *x, global int *y) {{ *y = ++runs == 3 ? {other} : x[0]; }}"""
+    steps = ["unset,x,4", "set,y,4", "run,moves,1,1,x,y"]
+    facts = check(pocl, "--", *stage(pocl, source, *steps, options="-cl-std=CL2.0"))
+    assert (facts["ok"], [note["kind"] for note in facts["notes"]]) == (True, ["not_repeatable"])
 
 
 def test_only_the_first_kernel_to_make_a_non_finite_value_is_noted(rusticl):

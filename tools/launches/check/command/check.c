@@ -4,8 +4,9 @@
 #include "common/scratch.h"
 #include "launches/check/report/print.h"
 #include "launches/commands/record.h"
+#include "launches/commands/replays.h"
+#include "launches/commands/selection.h"
 #include "launches/format/choice.h"
-#include "os_file.h"
 #include "rehearsals.h"
 #include "reproducers.h"
 #include "source_lines.h"
@@ -22,60 +23,53 @@ static int read_request(struct request *request, char **args)
             return usage_error("--ignore takes KIND or KIND:KERNEL, where KIND is writes_outside, "
                                "reads_outside, reads_unset, crashes, not_repeatable or not_finite");
     }
-    if (request->output && os_file_kind(request->output) != OS_FILE_MISSING)
-        return usage_error(format("%s exists. Name a new folder", request->output));
     if (request->operands && !request->launches)
         request->launches = CHOICE_SAMPLE;
-    return 0;
+    return replays_refuse_existing(request->output);
 }
 
-static uint64_t count_listed_without_room(const struct archive *archive)
+/* A reproducer has no counts either, but its launch names its driver. */
+static bool is_old_capture(const struct archive *archive)
 {
-    uint64_t count = 0;
+    struct launch launch = {0};
+    bool is_old = archive->count && !store_has(archive->folder, STORE_COUNTS) &&
+                  !archive_read(archive, 1, &launch) && !launch.driver;
 
-    for (uint64_t place = 1; place <= archive->count; place++) {
-        struct launch launch;
-
-        if (!archive_read(archive, place, &launch) && launch.is_last)
-            count++;
-        launch_free(&launch);
-    }
-    return count;
+    launch_free(&launch);
+    return is_old;
 }
 
-/* The launches that have no file in the folder. */
-static void count_absent(const struct archive *archive, struct check_report *report)
+/* The launches that the archive does not list. */
+static void count_absent(const struct archive *archive, const struct unexamined *absent,
+                         struct check_report *report)
 {
-    uint64_t counts[STORE_COUNT_KINDS], listed = 0;
-
-    store_read_counts(archive->folder, counts);
-    report->seen = counts[STORE_SEEN] + counts[STORE_IN_COMMAND_BUFFERS];
-    report->not_sampled = counts[STORE_NOT_SAMPLED];
-    report->past_shapes = counts[STORE_PAST_SHAPES];
-    if (counts[STORE_NO_ROOM])
-        listed = count_listed_without_room(archive);
-    if (listed > counts[STORE_NO_ROOM])
-        listed = counts[STORE_NO_ROOM];
-
     const struct check_gap gaps[] = {
-        {NULL, "there was no room under --size-limit, or on the disk",
-         counts[STORE_NO_ROOM] - listed},
-        {NULL, "a capture cannot reach into a command buffer", counts[STORE_IN_COMMAND_BUFFERS]},
-        {NULL, "the folder no longer has that file", archive->missing},
+        {NULL, "there was no room under --size-limit, or on the disk", absent->no_room},
+        {NULL, "a capture cannot reach into a command buffer", absent->in_command_buffers},
+        {NULL, "the folder no longer has that file", absent->deleted},
     };
+    uint64_t counts[STORE_COUNT_KINDS];
+
     for (size_t i = 0; i < COUNT_OF(gaps); i++)
         check_report_add_gap(report, gaps[i]);
+    store_read_counts(archive->folder, counts);
+    report->seen = counts[STORE_SEEN] + counts[STORE_IN_COMMAND_BUFFERS];
+    report->not_sampled = absent->not_sampled;
+    if (absent->not_sampled)
+        report->past_shapes = counts[STORE_PAST_SHAPES];
 }
 
 static const char *check_archive(const struct request *request, const struct archive *archive,
-                                 struct check_report *report)
+                                 const struct unexamined *absent, struct check_report *report)
 {
     const char *fault = rehearsals_run(archive, request->place, report);
     uint64_t unreached = archive->count - report->checked - report->not_checked;
-    bool is_reproducer = !request->operands && archive->count == 1;
+    bool is_reproducer =
+        !request->operands && archive->count == 1 && !store_has(archive->folder, STORE_COUNTS);
 
     check_report_add_gap(report, (struct check_gap){NULL, "the check ended early", unreached});
-    count_absent(archive, report);
+    count_absent(archive, absent, report);
+    report->is_old_capture = is_old_capture(archive);
     if (report->findings.count && (request->output || !is_reproducer))
         reproducers_keep(archive, archive_name_to_keep(request->output), &report->findings);
     source_lines_find(archive, report);
@@ -89,17 +83,18 @@ static const char *check_archive(const struct request *request, const struct arc
 }
 
 /* This and the next return false if there is no capture to report on. */
-static bool check_folder(const struct request *request, struct check_report *report)
+static bool check_folder(const struct request *request, const char *folder,
+                         struct check_report *report)
 {
-    const char *folder = request->folders.items[0];
+    struct unexamined absent;
     struct archive archive;
-    const char *fault = archive_open(&archive, folder);
+    const char *fault = selection_open(request, folder, &archive, &absent);
 
     if (fault) {
         report->error = format("cannot check %s: %s", folder, fault);
         return false;
     }
-    report->error = check_archive(request, &archive, report);
+    report->error = check_archive(request, &archive, &absent, report);
     return true;
 }
 
@@ -107,14 +102,10 @@ static bool check_program(const struct request *request, struct check_report *re
 {
     const char *folder = format("%s/capture", scratch_folder());
     struct ending ending = {0};
-    struct archive archive;
 
     report->error = record_program(request, folder, &ending);
-    if (!report->error)
-        report->error = archive_open(&archive, folder);
-    if (report->error)
+    if (report->error || !check_folder(request, folder, report))
         return false;
-    report->error = check_archive(request, &archive, report);
     if (ending.status && report->error)
         report->error = format("the program %s; %s", ending.words, report->error);
     else if (ending.status)
@@ -135,7 +126,7 @@ int command_check(char **args)
     if (request.operands)
         has_capture = check_program(&request, &report);
     else
-        has_capture = check_folder(&request, &report);
+        has_capture = check_folder(&request, request.folders.items[0], &report);
     if (request.as_json)
         check_print_json(&report);
     else if (has_capture)

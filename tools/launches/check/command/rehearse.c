@@ -51,6 +51,7 @@ static void rehearse(const struct launch *launch)
     tell_result(fault);
     if (result.has_overflowed)
         helper_finish();
+    examinations_release();
     finding_list_free(&result.findings);
     subject_close(&subject);
 }

@@ -7,6 +7,7 @@
  * value that no unset byte gets. */
 #define POISON_BIT(poison) (1U << (poison))
 #define NO_COPY POISON_BIT(POISONS)
+#define ANY_POISON (NO_COPY - 1)
 
 enum {
     BLOCK = 256
@@ -143,35 +144,78 @@ const struct byte_ranges *results_left_unset(const struct results *results, size
     return &results->items[zone].left_unset;
 }
 
-/* The bits of a witness's mark that this run has proved wrong. */
-static unsigned disproved(enum poison poison, bool differs)
+static void note_unsteady(struct results *results, size_t zone, size_t place)
 {
-    if (poison == POISON_ZERO && differs)
-        return POISON_BIT(POISONS) - 1;
-    if (poison != POISON_ZERO && !differs)
-        return POISON_BIT(poison);
-    return 0;
+    if (results->unsteady_zone)
+        return;
+    results->unsteady_zone = &results->zones->items[zone];
+    results->unsteady_place = place;
+}
+
+static void confirm_zone(struct results *results, size_t index, enum poison poison,
+                         const bool *is_unset_value)
+{
+    const unsigned char *got = results->zones->items[index].got;
+    struct zone_results *own = &results->items[index];
+
+    for (size_t at = own->marked.from; at < own->marked.to; at++) {
+        bool differs = got[at] != own->base[at];
+        bool differed = own->marks[at] & POISON_BIT(poison);
+
+        if (!(own->marks[at] & ANY_POISON))
+            continue;
+        if (differs != differed)
+            note_unsteady(results, index, at);
+        if (differs && poison == POISON_ZERO)
+            own->marks[at] = 0;
+        else if (!differs)
+            own->marks[at] &= (unsigned char)~POISON_BIT(poison);
+        else if (!is_unset_value[got[at]])
+            own->marks[at] |= NO_COPY;
+    }
 }
 
 void results_confirm(struct results *results, enum poison poison)
 {
+    bool is_unset_value[256];
+
+    poison_list_unset_values(poison, is_unset_value);
+    for (size_t i = 0; i < results->zones->count; i++)
+        confirm_zone(results, i, poison, is_unset_value);
+}
+
+void results_begin_round(struct results *results)
+{
     for (size_t i = 0; i < results->zones->count; i++) {
-        const struct zone *zone = &results->zones->items[i];
+        struct zone_results *own = &results->items[i];
+
+        for (size_t at = own->marked.from; at < own->marked.to; at++)
+            own->marks[at] &= ANY_POISON;
+        narrow(own);
+    }
+}
+
+/* Where atomics choose the places, a byte may get a copy of an unset one in nearly every run, and
+ * so have passed for a witness by getting something else once. */
+void results_end_round(struct results *results)
+{
+    for (size_t i = 0; i < results->zones->count; i++) {
         struct zone_results *own = &results->items[i];
 
         for (size_t at = own->marked.from; at < own->marked.to; at++) {
-            unsigned wrong = own->marks[at] & disproved(poison, zone->got[at] != own->base[at]);
-
-            if (!wrong)
+            if (!own->marks[at] || own->marks[at] & NO_COPY || own->base[at] != 0)
                 continue;
-            own->marks[at] &= (unsigned char)~(wrong | NO_COPY);
-            if (!results->unsteady_zone) {
-                results->unsteady_zone = zone;
-                results->unsteady_place = at;
-            }
+            if (own->marks[at] == results->marked)
+                note_unsteady(results, i, at);
+            if (results->unsteady_zone)
+                own->marks[at] = 0;
         }
-        narrow(own);
     }
+}
+
+bool results_were_marked(const struct results *results, enum poison poison)
+{
+    return results->marked & POISON_BIT(poison);
 }
 
 bool results_have_witness(const struct results *results, enum poison poison)

@@ -31,9 +31,13 @@ void results_drop_harmless(struct results *results);
 /* As offsets in the zone's memory. */
 const struct byte_ranges *results_left_unset(const struct results *results, size_t zone);
 
-/* After a run that repeats an earlier one. Drops the witnesses that did not do the same again. */
+/* A round repeats the run with zeros and each that was marked, and confirms after each. That drops
+ * the witnesses which do not do the same again. */
+void results_begin_round(struct results *results);
 void results_confirm(struct results *results, enum poison poison);
+void results_end_round(struct results *results);
 
+bool results_were_marked(const struct results *results, enum poison poison);
 bool results_have_witness(const struct results *results, enum poison poison);
 
 /* After a run with that poison in some places: whether one of its witnesses has changed. */

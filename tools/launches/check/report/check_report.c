@@ -132,6 +132,19 @@ uint64_t check_report_left_out(const struct check_report *report)
     return report->seen - counted;
 }
 
+struct strings check_report_blind_spots(const struct check_report *report)
+{
+    struct strings spots = {0};
+
+    strings_add(&spots, "local and private memory");
+    strings_add(&spots, "races");
+    strings_add(&spots, "reads whose value is dropped");
+    strings_add(&spots, "the edges and unset pixels of images");
+    if (report->is_old_capture)
+        strings_add(&spots, "any unset memory, which so old a capture does not record");
+    return spots;
+}
+
 bool check_report_is_ok(const struct check_report *report)
 {
     return !report->error && !report->findings.count;

@@ -51,7 +51,8 @@ struct check_report {
     uint64_t checked, not_checked;
     uint64_t seen, not_sampled, past_shapes; /* in the program; all 0 if that is not known */
     bool lacks_oclgrind;
-    const char *error; /* the program failed, or the check could not go on */
+    bool is_old_capture; /* it does not say what was unset */
+    const char *error;   /* the program failed, or the check could not go on */
 };
 
 /* Whether a value of --ignore has the form KIND or KIND:KERNEL. */
@@ -65,5 +66,8 @@ void check_report_add_gap(struct check_report *report, struct check_gap gap);
 
 /* The launches that the user's options left out. */
 uint64_t check_report_left_out(const struct check_report *report);
+
+/* What the check could not have seen, even in the launches that it rehearsed. */
+struct strings check_report_blind_spots(const struct check_report *report);
 
 bool check_report_is_ok(const struct check_report *report);

@@ -6,6 +6,3 @@
 /* The report's error goes to stderr. */
 void check_print_text(const struct check_report *report);
 void check_print_json(const struct check_report *report);
-
-/* What no rehearsal can see, up to a NULL. */
-extern const char *const check_blind_spots[];

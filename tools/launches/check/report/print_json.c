@@ -15,6 +15,14 @@ static void add_sizes(struct json_out *out, const char *name, const size_t *size
         json_out_text(out, name, NULL);
 }
 
+static void add_texts(struct json_out *out, const char *name, struct strings texts)
+{
+    json_out_list(out, name);
+    for (size_t i = 0; i < texts.count; i++)
+        json_out_text(out, NULL, texts.items[i]);
+    json_out_list_end(out);
+}
+
 static void add_argument(struct json_out *out, const struct check_entry *entry)
 {
     const struct finding *finding = &entry->finding;
@@ -117,10 +125,7 @@ static void add_coverage(struct json_out *out, const struct check_report *report
         json_out_object_end(out);
     }
     json_out_list_end(out);
-    json_out_list(out, "cannot_see");
-    for (const char *const *spot = check_blind_spots; *spot; spot++)
-        json_out_text(out, NULL, *spot);
-    json_out_list_end(out);
+    add_texts(out, "cannot_see", check_report_blind_spots(report));
 }
 
 void check_print_json(const struct check_report *report)
@@ -131,10 +136,7 @@ void check_print_json(const struct check_report *report)
     json_out_number(&out, "format", 1);
     json_out_flag(&out, "ok", check_report_is_ok(report));
     json_out_text(&out, "error", report->error);
-    json_out_list(&out, "devices");
-    for (size_t i = 0; i < report->devices.count; i++)
-        json_out_text(&out, NULL, report->devices.items[i]);
-    json_out_list_end(&out);
+    add_texts(&out, "devices", report->devices);
     add_entries(&out, "findings", &report->findings);
     add_entries(&out, "notes", &report->notes);
     add_entries(&out, "ignored", &report->ignored);

@@ -10,14 +10,6 @@ enum {
     LONGEST_SOURCE_LINE = 200,
 };
 
-const char *const check_blind_spots[] = {
-    "local and private memory",
-    "races",
-    "reads whose value is dropped",
-    "the edges and unset pixels of images",
-    NULL,
-};
-
 static const char *counted(uint64_t count, const char *one, const char *many)
 {
     if (count == 1)
@@ -222,7 +214,7 @@ static void print_coverage(const struct check_report *report)
 
 void check_print_text(const struct check_report *report)
 {
-    struct strings blind = {0};
+    const struct strings blind = check_report_blind_spots(report);
 
     for (size_t i = 0; i < report->findings.count; i++)
         print_finding(&report->findings.items[i]);
@@ -231,8 +223,6 @@ void check_print_text(const struct check_report *report)
     for (size_t i = 0; i < report->notes.count; i++)
         print_note(&report->notes.items[i]);
     print_coverage(report);
-    for (const char *const *spot = check_blind_spots; *spot; spot++)
-        strings_add(&blind, *spot);
     say("This method cannot see: %s.", strings_join(&blind, "; ", SIZE_MAX));
     (void)fflush(stdout);
     if (report->error)

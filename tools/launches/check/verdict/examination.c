@@ -8,12 +8,15 @@
 #include "stray_writes.h"
 
 struct work {
+    struct work *older;
     struct zones zones;
     struct results results;
     struct inquiry inquiry;
     struct damage *damage, *damage_with_zeros;
     bool has_poison_written; /* a poisoned run changed more of a pad than the run with zeros */
 };
+
+static struct work *newest;
 
 static const char *open_work(struct work *work, const struct subject *subject, struct layout layout)
 {
@@ -32,17 +35,25 @@ static const char *open_work(struct work *work, const struct subject *subject, s
     return fault;
 }
 
-/* After an overflow, what lies round the zones may be damaged, and is better left alone. */
-static void close_work(struct work *work, bool has_overflowed)
+static void close_work(struct work *work)
 {
-    if (has_overflowed)
-        return;
     results_close(&work->results);
     zones_close(&work->zones);
     free(work->damage);
     free(work->damage_with_zeros);
     free(work->inquiry.poisoned);
     free(work->inquiry.blamed);
+    free(work);
+}
+
+void examinations_release(void)
+{
+    while (newest) {
+        struct work *older = newest->older;
+
+        close_work(newest);
+        newest = older;
+    }
 }
 
 static enum fate run_with(struct work *work, enum poison poison)
@@ -126,18 +137,21 @@ static const char *rehearse(struct work *work, struct examination *examination)
 struct examination examine(const struct subject *subject, struct layout layout, uint64_t file)
 {
     struct examination examination = {0};
-    struct work work = {0};
+    struct work *work = heap_zeroed(1, sizeof *work);
 
-    examination.refusal = open_work(&work, subject, layout);
+    if (!work)
+        return (struct examination){.fate = FATE_REFUSED, .refusal = "memory ran short"};
+    work->older = newest;
+    newest = work;
+    examination.refusal = open_work(work, subject, layout);
     if (!examination.refusal)
-        examination.refusal = rehearse(&work, &examination);
+        examination.refusal = rehearse(work, &examination);
     if (examination.refusal)
         examination.fate = FATE_REFUSED;
 
     /* A result that varies may have landed elsewhere in the program's own run. */
-    bool is_known = file && examination.fate == FATE_RAN && !work.results.unsteady_zone;
-    for (size_t i = 0; is_known && i < work.zones.count; i++)
-        unset_memory_keep(worker.scratch, file, i, results_left_unset(&work.results, i));
-    close_work(&work, examination.has_overflowed);
+    bool is_known = file && examination.fate == FATE_RAN && !work->results.unsteady_zone;
+    for (size_t i = 0; is_known && i < work->zones.count; i++)
+        unset_memory_keep(worker.scratch, file, i, results_left_unset(&work->results, i));
     return examination;
 }

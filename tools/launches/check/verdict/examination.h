@@ -14,3 +14,7 @@ struct examination {
 /* Unless `file` is 0, keeps what the launch in that file leaves unset. The caller frees the
  * findings. */
 struct examination examine(const struct subject *subject, struct layout layout, uint64_t file);
+
+/* Releases the memory of all examinations so far. Tell the findings first: a driver may crash in
+ * this, after a kernel has damaged it or over sub-buffers that overlap. */
+void examinations_release(void);

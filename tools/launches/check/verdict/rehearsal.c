@@ -1,8 +1,9 @@
 #include "rehearsal.h"
 
+/* For a kernel that crashes between the usual pads, or writes through them. */
 enum {
-    /* For a kernel that crashes between the usual pads, or writes through them. */
-    WIDE_PAD = 32 * 1024 * 1024
+    WIDEST_PAD = 32 * 1024 * 1024,
+    ALL_WIDE_PADS = 256 * 1024 * 1024,
 };
 
 static bool is_outside(const struct finding *finding)
@@ -19,11 +20,20 @@ static bool has_outside(const struct examination *examination)
     return false;
 }
 
+static size_t wide_pad_for(const struct launch *launch)
+{
+    size_t pad = WIDEST_PAD;
+
+    while (pad > ZONES_USUAL_PAD && launch->memory_count > ALL_WIDE_PADS / 2 / pad)
+        pad /= 2;
+    return pad;
+}
+
 /* Replaces the result with one from wider pads, if those show where the kernel goes. */
 static void try_wide_pads(const struct subject *subject, struct layout *layout,
                           struct examination *result)
 {
-    const struct layout wide_layout = {.pad = WIDE_PAD};
+    const struct layout wide_layout = {.pad = wide_pad_for(subject->launch)};
     struct examination wide = examine(subject, wide_layout, 0);
 
     if (!has_outside(&wide)) {

@@ -1,6 +1,7 @@
 #include "stray_reads.h"
 
 #include "launches/check/evidence/arguments.h"
+#include "launches/worker/kernel_traits.h"
 
 /* How often the poisons are switched off and on before they are blamed. A byte that varies by
  * itself passes a round one time in four at most, and a buffer may have a billion of them. */
@@ -50,16 +51,18 @@ static void confirm(const struct inquiry *inquiry)
 
     poison_all(inquiry, ALL_PARTS);
     for (unsigned round = 0; round < rounds_needed(results) && has_any_witness(results); round++) {
+        results_begin_round(results);
         for (unsigned i = 0; i < POISONS; i++) {
             const struct poison_trial trial = {.poison = (enum poison)((i + round) % POISONS),
                                                .poisoned = inquiry->poisoned,
                                                .round = 2 + round};
 
-            if (trial.poison != POISON_ZERO && !results_have_witness(results, trial.poison))
+            if (trial.poison != POISON_ZERO && !results_were_marked(results, trial.poison))
                 continue;
             if (poison_trial_run(inquiry->zones, &trial) == FATE_RAN)
                 results_confirm(results, trial.poison);
         }
+        results_end_round(results);
     }
 }
 
@@ -245,8 +248,11 @@ static void blame_joint_parts(const struct inquiry *inquiry, enum poison poison,
 
 static enum finding_atomics atomics_of(const struct launch *launch)
 {
-    (void)launch;
-    return ATOMICS_UNKNOWN;
+    if (launch_has_unit(launch, UNIT_IL) || launch_has_unit(launch, UNIT_BINARY))
+        return ATOMICS_UNKNOWN;
+    if (kernel_traits_of(launch).has_atomics)
+        return ATOMICS_USED;
+    return ATOMICS_NONE;
 }
 
 static void note_unsteady(const struct inquiry *inquiry, struct finding_list *findings)
