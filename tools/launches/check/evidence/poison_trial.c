@@ -91,7 +91,7 @@ static void fill_part(struct zone *zone, size_t index, enum part part, enum pois
 static void fill_zone(struct zone *zone, size_t index, const struct poison_trial *trial)
 {
     for (enum part part = 0; part < PARTS; part++) {
-        bool is_focus = trial->focus == zone && trial->part == part;
+        bool is_focus = trial->focus && trial->focus == zone && trial->part == part;
         enum poison poison = POISON_ZERO;
 
         if (!is_focus && trial->poisoned[index] & PART_BIT(part))
