@@ -34,6 +34,15 @@ def test_runtime_is_one_for_program_and_driver(linux, llvms, style, when):
     assert apart(linux, host(linux, f"int main() {{ {body} }}", *llvms[0])) == ["7 7"]
 
 
+def test_variable_that_cpp_merges_is_one_and_any_other_is_not(linux, llvms):
+    merged = """__asm__(".data; .type one, @gnu_unique_object; .size one, 4; one: .long 1; .text");
+    extern int one; int own = 1;"""
+    runtime = library(linux, "rt", "libruntime.so", merged + "void set(int n) { one = own = n; }")
+    driver(linux, "a", merged + '@ printf("%d %d\\n", one, own);', *linked_to(runtime), *llvms[1])
+    code = f'int main() {{ ((void (*)(int))dlsym(dlopen("{runtime}", 2), "set"))(7); start(); }}'
+    assert apart(linux, host(linux, code, *llvms[0])) == ["7 1"]
+
+
 def test_runtime_that_the_driver_opens_is_the_programs(linux, llvms):
     runtime = library(linux, "rt", "libruntime.so.1", STATE)
     code = '@ printf("%d\\n", *(int *)dlsym(dlopen("libruntime.so.1", RTLD_NOW), "state"));'
