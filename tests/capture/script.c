@@ -132,6 +132,16 @@ static cl_int launch_again(void)
     return clEnqueueNDRangeKernel(script_queue, last_kernel, 1, NULL, &one, NULL, 0, NULL, NULL);
 }
 
+/* Launches a clone of the last kernel. Given SVM, it first names that as reachable. */
+static cl_int launch_clone(const struct step *step)
+{
+    if (step->objects[0])
+        clSetKernelExecInfo(last_kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, sizeof(void *),
+                            &step->objects[0]->handle);
+    last_kernel = clCloneKernel(last_kernel, NULL);
+    return launch_again();
+}
+
 static atomic_bool was_called;
 
 static void CL_CALLBACK launch_natively(void *data)
@@ -236,6 +246,7 @@ static const struct verb verbs[] = {
     {"wait", wait_for},
     {"event", print_event},
     {"callback", call_back},
+    {"clone", launch_clone},
     {"threads", run_threads},
     {"commands", run_command_buffer},
     {"fork", fork_and_launch},

@@ -107,6 +107,17 @@ def test_pointer_in_bytes_that_nothing_wrote_is_no_reason_to_refuse(cpus, offset
     assert saved.reasons == [reason]
 
 
+def test_pointer_in_the_first_unset_word_is_no_reason_either(cpus):
+    assert Captured(cpus, "svm a 24; fill a 0 16; finish; litter a 16; add a a 1").reasons == [None]
+
+
+def test_clone_has_its_kernels_arguments_and_reach(cpus):
+    steps = f"buffer a 8 {FILLED}; svm s 8; add a a 1; clone; clone s; finish"
+    saved = Captured(cpus, steps)
+    assert saved.firsts(1) == (2, 4)
+    assert saved.reasons == [None, None, "it may reach memory that is not among its arguments"]
+
+
 class Model:
     """Makes random steps, and follows each byte through them."""
 
