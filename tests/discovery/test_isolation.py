@@ -117,6 +117,13 @@ def test_setting_names_the_drivers(linux, setting, wanted):
     assert "matches nothing" not in result.err
 
 
+def test_driver_that_is_registered_by_a_bare_name_can_be_isolated(linux):
+    path = driver(linux, "a", "@")
+    linux.register("a", path.name)
+    result = run(linux, CLSHIM_ISOLATE="a", LD_LIBRARY_PATH=path.parent)
+    assert (result.platforms, isolated(result)) == (["a"], {"a": "CLSHIM_ISOLATE names it"})
+
+
 def test_name_that_matches_nothing_is_warned_of(linux):
     linux.driver("a")
     assert "CLSHIM_ISOLATE: x matches nothing" in linux.run("list", CLSHIM_ISOLATE="x").err
