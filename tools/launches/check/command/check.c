@@ -59,6 +59,20 @@ static void count_absent(const struct archive *archive, const struct unexamined 
         report->past_shapes = counts[STORE_PAST_SHAPES];
 }
 
+/* Only a capture that was made just now lists all that was chosen. */
+static void count_lost(const struct archive *archive, const struct unexamined *absent,
+                       struct check_report *report)
+{
+    uint64_t counts[STORE_COUNT_KINDS];
+    uint64_t explained = archive->count + absent->no_room + absent->deleted;
+    struct check_gap gap = {NULL, "its process ended before its inputs were saved", 0};
+
+    store_read_counts(archive->folder, counts);
+    if (counts[STORE_CHOSEN] > explained)
+        gap.count = counts[STORE_CHOSEN] - explained;
+    check_report_add_gap(report, gap);
+}
+
 static const char *check_archive(const struct request *request, const struct archive *archive,
                                  const struct unexamined *absent, struct check_report *report)
 {
@@ -69,6 +83,8 @@ static const char *check_archive(const struct request *request, const struct arc
 
     check_report_add_gap(report, (struct check_gap){NULL, "the check ended early", unreached});
     count_absent(archive, absent, report);
+    if (request->operands)
+        count_lost(archive, absent, report);
     report->is_old_capture = is_old_capture(archive);
     if (report->findings.count && (request->output || !is_reproducer))
         reproducers_keep(archive, archive_name_to_keep(request->output), &report->findings);
