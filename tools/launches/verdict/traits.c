@@ -115,7 +115,7 @@ static void index_source(struct reading *reading, const char *at)
 {
     const char *start = at, *end = at + strlen(at);
     const struct definition *older = reading->all;
-    struct span token, last = {0}, before_last = {0};
+    struct span token, last = {"", 0}, before_last = last;
     bool is_function = false;
     long depth = 0;
 

@@ -73,7 +73,7 @@ static const char *check_group(const struct launch *launch)
                                ask_number(CL_DEVICE_MAX_WORK_GROUP_SIZE));
 
     ask(CL_DEVICE_MAX_WORK_ITEM_SIZES, limits, sizeof limits);
-    for (unsigned i = 0; launch->has_local && i < launch->dimensions && !words; i++)
+    for (unsigned i = 0; launch->has_local && i < COUNT_OF(sides) && !words; i++)
         words = beyond(sides[i], launch->local[i], limits[i]);
     return words;
 }

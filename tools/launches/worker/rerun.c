@@ -154,19 +154,25 @@ static struct attempt try_once(const struct launch *launch, bool is_extra)
 
 /* A wrong result on the very device that captured the launch says nothing of any driver, if the
  * launch has more inputs than were stored. */
-static void tell_wrong_result(const struct launch *launch, const struct attempt *first)
+static const char *why_not_repeatable(const struct launch *launch, const struct attempt *first)
 {
     if (!replay_device_is_own(launch) || is_edited(launch) || *files.folder)
-        notes_tell_verdict(VERDICT_DIFFERS, NULL);
-    else if (try_once(launch, true).fingerprint != first->fingerprint)
-        notes_tell_verdict(
-            VERDICT_NOT_REPEATABLE,
-            "its own device gives a new result each time. Look for a race, a read of "
-            "memory that is not the kernel's, or a global variable");
-    else if (launch->global_variable_size)
-        notes_tell_verdict(VERDICT_NOT_REPEATABLE,
-                           "its own device gives another result, and its program may keep state in "
-                           "global variables, which a capture does not hold");
+        return NULL;
+    if (try_once(launch, true).fingerprint != first->fingerprint)
+        return "its own device gives a new result each time. Look for a race, a read of memory "
+               "that is not the kernel's, or a global variable";
+    if (launch->global_variable_size)
+        return "its own device gives another result, and its program may keep state in global "
+               "variables, which a capture does not hold";
+    return NULL;
+}
+
+static void tell_wrong_result(const struct launch *launch, const struct attempt *first)
+{
+    const char *reason = why_not_repeatable(launch, first);
+
+    if (reason)
+        notes_tell_verdict(VERDICT_NOT_REPEATABLE, reason);
     else
         notes_tell_verdict(VERDICT_DIFFERS, NULL);
 }
