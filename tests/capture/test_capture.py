@@ -136,6 +136,14 @@ def test_binary_that_the_process_built_is_compared_as_its_source(cpus):
     assert compare(cpus, "binary")["counts"] == {"agrees": 1}
 
 
+def test_object_that_is_linked_is_stored_as_its_source_only_where_it_was_compiled(cpus):
+    for kind in ("source", "binary"):
+        shutil.rmtree(cpus.root / "saved", ignore_errors=True)
+        capture(cpus, scene("linked_binary"), drivers="rusticl")
+        (launch,) = launches(cpus.root / "saved")
+        assert [unit["kind"] for unit in launch["program"]["units"]] == [kind]
+
+
 def test_program_from_a_binary_replays_only_on_its_own_driver(cpus):
     plainly(cpus, "binary")
     assert "replays only on its own driver" in capture(cpus, scene("binary")).err

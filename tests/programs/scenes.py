@@ -209,6 +209,15 @@ def binary():
     launch(cl.Program(context, context.devices, [cache.read_bytes()]).build().triple, buffer())
 
 
+def linked_binary():
+    """A second run links the compiled object of the first."""
+    cache = Path("triple.o")
+    if not cache.exists():
+        cache.write_bytes(program(TRIPLE).compile().binaries[0])
+    part = cl.Program(context, context.devices, [cache.read_bytes()])
+    launch(cl.link_program(context, [part]).triple, buffer())
+
+
 def il():
     launch(cl.Program(context, Path("put.spv").read_bytes()).build().put, buffer(), count=1)
 
