@@ -25,7 +25,9 @@ DRIVERS = ["pocl", "rusticl", pytest.param("nvidia", marks=pytest.mark.gpu)]
 
 
 @pytest.fixture
-def cpus(linux, tmp_path_factory):
+def cpus(request, linux, tmp_path_factory):
+    if request.node.get_closest_marker("gpu"):
+        return linux
     return use_cpus(linux, tmp_path_factory)
 
 
