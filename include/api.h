@@ -10,6 +10,19 @@
 #define CL_USE_DEPRECATED_OPENCL_2_2_APIS
 #define CL_USE_DEPRECATED_OPENCL_3_0_APIS
 
+/* With these, cl_platform.h reads the compiler's intrinsics, which are 55,000 lines under mingw.
+ * They give its vector types only further members, which we do not use. */
+#pragma push_macro("__MMX__")
+#pragma push_macro("__SSE__")
+#pragma push_macro("__SSE2__")
+#undef __MMX__
+#undef __SSE__
+#undef __SSE2__
+#include <CL/cl_platform.h>
+#pragma pop_macro("__MMX__")
+#pragma pop_macro("__SSE__")
+#pragma pop_macro("__SSE2__")
+
 #include <CL/cl.h>
 #include <CL/cl_egl.h>
 #include <CL/cl_ext.h>
