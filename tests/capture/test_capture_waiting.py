@@ -167,4 +167,5 @@ def test_launch_that_fails_while_it_runs_keeps_its_inputs_and_its_error(cpus):
     saved = Captured(cpus, f"{TWO}; wild a b 1; finish", drivers="nvidia")
     (launch,) = saved.launches
     assert (launch["finished"], launch["failed"], launch["error"] < 0) == (False, True, True)
-    assert (launch["driver"], saved.integers(0, "before")[0]) == ("libnvidia-opencl.so.1", 1)
+    assert launch["driver"].startswith("libnvidia-opencl.so.")
+    assert saved.integers(0, "before")[0] == 1

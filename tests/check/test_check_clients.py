@@ -1,5 +1,6 @@
 """clshim check on other people's programs, and on NVIDIA's driver."""
 
+import dataclasses
 import os
 import sys
 from pathlib import Path
@@ -12,6 +13,7 @@ from planted import (
     UNSET,
     Case,
     U,
+    W,
     assert_cases,
     briefly,
     check,
@@ -83,6 +85,9 @@ def nvidia(linux):
 @pytest.mark.gpu
 @pytest.mark.parametrize("cases", [OUTSIDE, UNSET, SVM], ids=["outside", "unset", "svm"])
 def test_faults_are_named_on_nvidias_driver(nvidia, cases):
+    cases = dict(cases)
+    if "scaled" in cases:  # NVIDIA's product of a NaN is another NaN, so two more bytes change
+        cases["scaled"] = dataclasses.replace(cases["scaled"], found=[(W, "y", 400, 415)])
     assert_cases(nvidia, cases)
 
 

@@ -267,6 +267,7 @@ def test_pipe_that_is_not_the_named_one_gets_nothing(linux):
 
 @pytest.mark.gpu
 def test_nvidia_under_address_sanitizer_is_explained_and_cured(linux):
+    """No system call fails: the driver does not ask for the addresses that the sanitizer holds."""
     linux.register("nvidia", "libnvidia-opencl.so.1")
     env = {"LD_LIBRARY_PATH": os.environ.get("LD_LIBRARY_PATH"), "CLSHIM_PROBE_TIMEOUT": 60}
     code = WITH_BUFFER % (SETS, "sets") + "return clFinish(queue)"
@@ -276,4 +277,5 @@ def test_nvidia_under_address_sanitizer_is_explained_and_cured(linux):
     app = program(linux, code, "-fsanitize=address")
     doctor = Doctor(linux, "--run", "--try", app, ASAN_OPTIONS="detect_leaks=0", **env)
     assert doctor.finding("cured")["cause"].endswith("protect_shadow_gap=0")
-    assert doctor.finding("driver_address_taken")["severity"] == "problem"
+    assert "runtimes: libasan" in doctor.finding("circumstances_differ")["cause"]
+    assert doctor.finding("fails_in_program")["severity"] == "problem"

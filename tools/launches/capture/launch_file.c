@@ -43,8 +43,15 @@ static void name_driver(struct launch_device *device)
     struct text name = TEXT_IN(device->driver);
     struct os_image image;
 
-    if (os_readable(object, sizeof(void *)) < sizeof(void *) ||
-        !os_image_at(object->dispatch, &image))
+    if (os_readable(object, sizeof(void *)) < sizeof(void *))
+        return;
+
+    /* NVIDIA's table is on the heap, so there its clGetPlatformInfo tells. */
+    const void *const *table = (const void *)object->dispatch;
+    bool is_found = os_image_at(table, &image);
+    if (!is_found && os_readable(table, 2 * sizeof *table) >= 2 * sizeof *table)
+        is_found = os_image_at(table[1], &image);
+    if (!is_found)
         return;
 
     char *path = os_image_path(&image);
