@@ -43,6 +43,15 @@ def add_odd(rig, code, fault=None):
     rig.register("odd", fickle(rig, rig.root / "odd/libodd.so", code, fault))
 
 
+def test_failures_of_one_function_are_told_apart_by_their_status(pocl):
+    code = "find();"
+    code += "clGetDeviceIDs(platforms[0], CL_DEVICE_TYPE_GPU, 1, &device, NULL);" * 2
+    code += "clGetDeviceIDs(platforms[0], CL_DEVICE_TYPE_CPU, 0, &device, NULL); return 0"
+    causes = [f["cause"] for f in run(pocl, code).facts["findings"] if f["code"] == "call_failed"]
+    statuses = [cause.split()[2] for cause in causes if cause.startswith("clGetDeviceIDs")]
+    assert sorted(statuses) == ["CL_DEVICE_NOT_FOUND", "CL_INVALID_VALUE"]
+
+
 def test_call_that_it_ended_on_leads_and_harmless_queries_need_no_action(pocl):
     code = f"""find(); for (int i = 0; i < 40; i++) clGetDeviceInfo(device, 0x7000 + i, 0, 0, 0);
     clGetDeviceIDs(platforms[0], CL_DEVICE_TYPE_GPU, 1, &device, NULL);

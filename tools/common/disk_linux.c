@@ -32,7 +32,9 @@ static const char *link_target(const char *path)
     char target[PATH_MAX];
     ssize_t length = readlink(path, target, sizeof target);
 
-    return length > 0 ? format("%.*s", (int)length, target) : NULL;
+    if (length > 0)
+        return format("%.*s", (int)length, target);
+    return NULL;
 }
 
 const char *disk_path(const char *base, const char *relative, bool follows_last)
@@ -45,19 +47,21 @@ const char *disk_path(const char *base, const char *relative, bool follows_last)
 
         relative += strlen(name);
         if (strcmp(name, "..") == 0) {
-            path = strlen(path) > strlen(top)
-                       ? format("%.*s", (int)(strrchr(path, '/') - path), path)
-                       : top;
+            if (strlen(path) > strlen(top))
+                path = format("%.*s", (int)(strrchr(path, '/') - path), path);
         } else if ((*relative || follows_last) && (target = link_target(next))) {
             if (++links > MOST_LINKS)
                 return format("%s/(a loop of links)/%s", top, name);
             relative = format("%s%s", target, relative);
-            path = *target == '/' ? top : path;
+            if (*target == '/')
+                path = top;
         } else if (strcmp(name, ".") != 0) {
             path = next;
         }
     }
-    return *path ? path : "/";
+    if (*path)
+        return path;
+    return "/";
 }
 
 struct content disk_read(const char *path)
@@ -71,8 +75,9 @@ struct content disk_read(const char *path)
         return (struct content){0};
     content.kind = CONTENT_CODE;
     content.data = keep(os_file_read(path, LARGEST_FILE, &content.size, &cause));
-    return content.data ? content
-                        : (struct content){CONTENT_UNREADABLE, format("%s", cause.text), 0};
+    if (content.data)
+        return content;
+    return (struct content){CONTENT_UNREADABLE, format("%s", cause.text), 0};
 }
 
 bool disk_may_be_code(const char *path)
@@ -123,8 +128,10 @@ bool disk_duplicate(const char *from, const char *path, struct cause *cause)
         return fail(cause);
 
     struct content content = disk_read(from);
+    if (content.kind == CONTENT_LINK)
+        return disk_write(path, content, cause);
     if (content.kind != CONTENT_CODE)
-        return content.kind == CONTENT_LINK ? disk_write(path, content, cause) : fail(cause);
+        return fail(cause);
     return write_file(path, content, status.st_mode & 0777, cause);
 }
 
@@ -142,12 +149,16 @@ static bool settle(const char *path)
 
 bool disk_replace(const char *from, const char *to, struct cause *cause)
 {
-    return rename(from, to) == 0 ? settle(to) : fail(cause);
+    if (rename(from, to) == 0)
+        return settle(to);
+    return fail(cause);
 }
 
 bool disk_remove(const char *path, struct cause *cause)
 {
-    return unlink(path) == 0 ? settle(path) : errno == ENOENT || fail(cause);
+    if (unlink(path) == 0)
+        return settle(path);
+    return errno == ENOENT || fail(cause);
 }
 
 bool disk_make_folder(const char *path, struct cause *cause)

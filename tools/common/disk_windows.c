@@ -59,8 +59,9 @@ struct content disk_read(const char *path)
     if (os_file_kind(path) == OS_FILE_MISSING)
         return (struct content){0};
     content.data = keep(os_file_read(path, LARGEST_FILE, &content.size, &cause));
-    return content.data ? content
-                        : (struct content){CONTENT_UNREADABLE, format("%s", cause.text), 0};
+    if (content.data)
+        return content;
+    return (struct content){CONTENT_UNREADABLE, format("%s", cause.text), 0};
 }
 
 bool disk_may_be_code(const char *path)
@@ -187,7 +188,9 @@ bool disk_replace(const char *from, const char *to, struct cause *cause)
 
     if (move(from, to))
         return true;
-    return may_be_in_use() && swap_apart(from, to, aside) ? dispose_of(aside) : fail(cause);
+    if (may_be_in_use() && swap_apart(from, to, aside))
+        return dispose_of(aside);
+    return fail(cause);
 }
 
 bool disk_remove(const char *path, struct cause *cause)
@@ -196,7 +199,9 @@ bool disk_remove(const char *path, struct cause *cause)
 
     if (os_file_kind(path) == OS_FILE_MISSING || DeleteFileW(native(path)))
         return true;
-    return may_be_in_use() && move(path, aside) ? dispose_of(aside) : fail(cause);
+    if (may_be_in_use() && move(path, aside))
+        return dispose_of(aside);
+    return fail(cause);
 }
 
 bool disk_make_folder(const char *path, struct cause *cause)

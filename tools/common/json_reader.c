@@ -24,7 +24,9 @@ static const jsmntok_t *token_of(struct json_value value, jsmntype_t type)
         return NULL;
 
     const jsmntok_t *token = (const jsmntok_t *)value.document->tokens + value.index;
-    return token->type == type ? token : NULL;
+    if (token->type == type)
+        return token;
+    return NULL;
 }
 
 static bool grow(struct json *document)
@@ -52,11 +54,16 @@ struct json_value json_parse(struct json *document, const char *text, size_t siz
         count = jsmn_parse(&parser, text, size, document->tokens, document->room);
     while (count == JSMN_ERROR_NOMEM && grow(document));
     document->text = text;
-    document->count = count > 0 ? (unsigned)count : 0;
+    document->count = 0;
+    if (count <= 0)
+        return absent;
+    document->count = (unsigned)count;
 
-    const jsmntok_t *object = count > 0 ? token_of(root, JSMN_OBJECT) : NULL;
+    const jsmntok_t *object = token_of(root, JSMN_OBJECT);
     bool is_alone = object && parser.pos == size && object[count - 1].start < object->end;
-    return is_alone ? root : absent;
+    if (is_alone)
+        return root;
+    return absent;
 }
 
 void json_free(struct json *document)
@@ -80,18 +87,25 @@ static struct json_value next_child(struct json_value value, int parent, int end
 struct json_value json_member(struct json_value object, const char *name)
 {
     const jsmntok_t *token = token_of(object, JSMN_OBJECT);
-    struct json_value key = token ? next_child(object, (int)object.index, token->end) : absent;
 
+    if (!token)
+        return absent;
+
+    struct json_value key = next_child(object, (int)object.index, token->end);
     while (key.document && !json_is(key, name))
         key = next_child(key, (int)object.index, token->end);
-    return key.document ? next_child(key, (int)key.index, token->end) : absent;
+    if (key.document)
+        return next_child(key, (int)key.index, token->end);
+    return absent;
 }
 
 struct json_value json_first(struct json_value array)
 {
     const jsmntok_t *token = token_of(array, JSMN_ARRAY);
 
-    return token ? next_child(array, (int)array.index, token->end) : absent;
+    if (token)
+        return next_child(array, (int)array.index, token->end);
+    return absent;
 }
 
 struct json_value json_next(struct json_value item)
@@ -101,7 +115,9 @@ struct json_value json_next(struct json_value item)
 
     const jsmntok_t *tokens = item.document->tokens;
     int parent = tokens[item.index].parent;
-    return parent < 0 ? absent : next_child(item, parent, tokens[parent].end);
+    if (parent < 0)
+        return absent;
+    return next_child(item, parent, tokens[parent].end);
 }
 
 bool json_number(struct json_value value, uint64_t *number)
@@ -144,9 +160,10 @@ static uint32_t unescape(const char **at)
     char letter = (*at)[1];
 
     *at += 2;
+    if (strchr(letters, letter))
+        return (uint32_t)meanings[strchr(letters, letter) - letters];
     if (letter != 'u')
-        return (uint32_t)(strchr(letters, letter) ? meanings[strchr(letters, letter) - letters]
-                                                  : letter);
+        return (uint32_t)letter;
 
     uint32_t unit = code_unit(*at);
     *at += 4;
@@ -155,7 +172,9 @@ static uint32_t unescape(const char **at)
         unit = 0x10000 + ((unit & 0x3FF) << 10 | (code_unit(*at + 2) & 0x3FF));
         *at += 6;
     }
-    return unicode_is_character(unit) ? unit : REPLACEMENT;
+    if (unicode_is_character(unit))
+        return unit;
+    return REPLACEMENT;
 }
 
 bool json_string(struct json_value value, struct text *text)
@@ -184,7 +203,9 @@ const char *json_text_of(struct json_value object, const char *name)
     static char buffer[LONGEST_TEXT];
     struct text text = TEXT_IN(buffer);
 
-    return json_string(json_member(object, name), &text) ? format("%s", text_string(&text)) : NULL;
+    if (json_string(json_member(object, name), &text))
+        return format("%s", text_string(&text));
+    return NULL;
 }
 
 uint64_t json_number_of(struct json_value object, const char *name)
@@ -201,13 +222,18 @@ const char *json_source(struct json_value value, size_t *length)
 
     if (!token)
         token = token_of(value, JSMN_ARRAY);
-    *length = token ? (size_t)(token->end - token->start) : 0;
-    return token ? value.document->text + token->start : "";
+    *length = 0;
+    if (!token)
+        return "";
+    *length = (size_t)(token->end - token->start);
+    return value.document->text + token->start;
 }
 
 size_t json_length(struct json_value value)
 {
     const jsmntok_t *token = token_of(value, JSMN_STRING);
 
-    return token ? (size_t)(token->end - token->start) : 0;
+    if (token)
+        return (size_t)(token->end - token->start);
+    return 0;
 }

@@ -35,10 +35,12 @@ const char *system_find_program(const char *name)
     struct strings folders = strings_split(list ? list : "/bin:/usr/bin", ":");
 
     for (size_t i = 0; i < folders.count; i++) {
-        const char *path = strchr(name, '/')
-                               ? name
-                               : format("%s/%s", *folders.items[i] ? folders.items[i] : ".", name);
+        const char *folder = folders.items[i], *path = name;
 
+        if (!*folder)
+            folder = ".";
+        if (!strchr(name, '/'))
+            path = format("%s/%s", folder, name);
         if (os_file_kind(path) == OS_FILE_REGULAR && access(path, X_OK) == 0)
             return path;
     }
