@@ -21,6 +21,7 @@ def test_scratch_files_go_on_any_signal(linux, name):
         cwd=linux.root,
         stdout=subprocess.PIPE,
         start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),  # as under nohup
     ) as process:
         assert process.stdout.readline() == b"ready\n"
         assert list(scratch.glob("*/capture/manifest.json"))

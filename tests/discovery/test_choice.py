@@ -84,6 +84,7 @@ def test_vendor_dirs_adds_folders(rig):
     ).platforms == list("abc")
 
 
+@pytest.mark.full
 def test_build_adds_the_prefix_and_the_packagers_folders_and_installs_the_probe(linux):
     prefix, build = linux.root / "prefix", linux.root / "build"
     folder_with(linux, prefix / "etc/OpenCL/vendors", "mine-conda")

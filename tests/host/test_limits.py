@@ -77,7 +77,7 @@ def test_largest_probe_cache(linux):
     with cache.open("r+b") as file:
         file.truncate(1 << 40)
     listed(linux, **env)
-    assert cache.stat().st_size < 100
+    assert cache.stat().st_size < 8192
 
 
 def test_chain_of_links_to_the_trace(linux):

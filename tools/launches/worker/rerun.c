@@ -197,6 +197,17 @@ static void tell_result(const struct launch *launch, const struct attempt *attem
         notes_tell_verdict(VERDICT_AGREES, NULL);
 }
 
+/* A size that was damaged must not pass for one that the device lacks. */
+static void end_if_damaged(const struct launch *launch)
+{
+    for (size_t i = 0; i < launch->memory_count; i++) {
+        const struct memory *memory = &launch->memory[i];
+        struct contents contents = worker_map(memory, memory->before);
+
+        archive_unmap(&contents);
+    }
+}
+
 static void replay(const struct launch *launch)
 {
     if (launch->not_captured) {
@@ -214,6 +225,8 @@ static void replay(const struct launch *launch)
     is_edited(launch);
     if (!attempt.fault && !replay_device_is_own(launch))
         attempt.lack = device_limits_before_build(launch);
+    if (attempt.lack)
+        end_if_damaged(launch);
     for (unsigned i = 0; i < settings.attempts; i++) {
         if (attempt.fault || attempt.lack || attempt.grade == GRADE_WRONG)
             break;
