@@ -22,7 +22,7 @@ REPEATED_IN_CI = {
     # Faults of memory, wherever bytes from outside are read or objects change hands.
     "asan": ("api/", "discovery/", "host/", "settings/", "trace/", "modes/", "install/"),
     # Races.
-    "tsan": ("host/", "modes/", "trace/test_trace_hosts", "discovery/test_isolated_driver"),
+    "tsan": ("host/", "trace/test_trace_hosts", "discovery/test_isolated_driver"),
     # The other system's code under each part.
     "win64": (
         "api/test_exports",

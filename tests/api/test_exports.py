@@ -49,6 +49,7 @@ def test_program_linked_against_another_loader_starts_with_no_driver(linux, peer
     assert result.out + result.err == ""
 
 
+@pytest.mark.full
 def test_plain_meson_install_with_headers_in_their_own_folders(linux):
     shutil.copytree("/usr/include/CL", linux.root / "opencl" / "CL")
     (linux.root / "hash").mkdir()

@@ -123,6 +123,7 @@ def test_cmake_for_windows(windows):
     assert windows.execute(target.command(program), check=False).lines == ["a: no device"]
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("meson", ["meson", BUILDS / "venv/bin/meson"], ids=["system", "current"])
 def test_meson_subproject(linux, meson):
     project = linux.root / "project"

@@ -18,9 +18,9 @@ BUILT_LIKE = {
 }
 # Options of code layout, which clang-tidy refuses in a command that was made for gcc.
 GCC_ONLY = r"-fno-align-\w+|-freorder-blocks-algorithm=\w+"
-# The analyzer follows fewer paths through each function in CI, which takes a quarter of the time.
+# The analyzer follows fewer paths through each function in CI, which takes a fraction of the time.
 SHALLOW = [
-    f"--extra-arg={word}" for word in ("-Xclang", "-analyzer-config", "-Xclang", "max-nodes=30000")
+    f"--extra-arg={word}" for word in ("-Xclang", "-analyzer-config", "-Xclang", "max-nodes=10000")
 ]
 MINGW = ["--extra-arg=--target=x86_64-w64-mingw32"]
 

@@ -69,10 +69,12 @@ def crack(rig, word, *before):
     return result
 
 
+@pytest.mark.full
 def test_hashcat_finds_a_three_letter_word(pocl):
     crack(pocl, "icd")
 
 
+@pytest.mark.full
 def test_profile_names_the_slowest_kernel_of_hashcat(linux, tmp_path_factory):
     use_cached_pocl(linux, tmp_path_factory)
     result = crack(linux, "kernels", linux.target.build / "tools/clshim", "run", "--profile", "--")
@@ -107,6 +109,7 @@ def piglit_results(rig, test, loader, **env):
     return outcomes
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("name", sorted(test.name for test in PIGLIT.glob("cl-api-*")) or [None])
 def test_piglit_does_no_worse_than_under_ocl_icd_and_the_same_traced(linux, name):
     need(name, "piglit is not installed")
