@@ -226,10 +226,6 @@ def needs_local_memory(launch):
         (put("local", value=[2048]), "2048 work-items in a group, and the limit here is 1024"),
         (needs_local_memory, "40000 bytes of local memory, and the limit here is 32768"),
         (
-            put("memory", 0, "size", value=1 << 30),
-            "1073741824 bytes in one piece of memory, and the limit here is 134217728",
-        ),
-        (
             put("program", "units", 0, "options", value="-cl-std=CL9.0"),
             "OpenCL C 9.0, and this device has OpenCL C 1.2",
         ),
@@ -244,6 +240,16 @@ def test_launch_beyond_the_device_is_unsupported_and_no_pass_alone(
     assert (facts["ok"], facts["counts"]) == (True, {"agrees": 3, "unsupported": 3})
     assert facts["launches"][0]["reason"] == f"it needs {reason}"
     assert replay(simulator, "--kernel", "add")["error"] == "no launch could be compared"
+
+
+def test_memory_beyond_the_device_is_unsupported(simulator):
+    program = "p = build('kernel void add(global int *a) { a[I] += 1; }')\n"
+    program += "launch(p.add, cl.Buffer(context, cl.mem_flags.READ_WRITE, 1 << 21))"
+    as_if_from_another_device(capture(simulator, program))
+    simulator.env["OCLGRIND_GLOBAL_MEM_SIZE"] = 1 << 20
+    (launch,) = replay(simulator)["launches"]
+    reason = "it needs 2097152 bytes in one piece of memory, and the limit here is 1048576"
+    assert (launch["verdict"], launch["reason"]) == ("unsupported", reason)
 
 
 @pytest.mark.parametrize(
