@@ -32,9 +32,12 @@ def copy_source():
         if source.exists() and not (copy.exists() and copy.read_bytes() == source.read_bytes()):
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(source, copy)
-    for path in (COPY / "tests").rglob("test_*.py"):
-        if not (SOURCE / path.relative_to(COPY)).exists():
-            path.unlink()
+    for folder in COPY.iterdir():
+        if folder == BUILD.parent:
+            continue
+        for path in folder.rglob("*"):
+            if path.is_file() and not (SOURCE / path.relative_to(COPY)).exists():
+                path.unlink()
     BUILD.parent.mkdir(exist_ok=True)
     for path in (SOURCE / "build").iterdir():
         link = BUILD.parent / path.name
