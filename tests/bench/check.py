@@ -1,12 +1,12 @@
 """What clshim check adds to a program on PoCL, beside running it under Oclgrind."""
 
 import json
-import shutil
 import time
 
 from common import medians, print_table, print_target
 
 BLURS = 1000
+OCLGRIND = "/usr/lib/oclgrind/liboclgrind-rt-icd.so"
 
 
 def run(bench):
@@ -28,7 +28,7 @@ def run(bench):
         3, {way: lambda w=words: seconds(*w, blurs, BLURS) for way, words in ways.items()}
     )
     rows = [[way, f"{t:.2f}", f"{t / times['alone']:.2f}"] for way, t in times.items()]
-    one = shutil.which("oclgrind") and seconds("oclgrind", blurs, 1)
+    one = seconds(blurs, 1, OCL_ICD_VENDORS=OCLGRIND, CLSHIM_DRIVERS="*")
     if one:
         ratio = one / (times["alone"] / BLURS)
         rows.append(["one blur under Oclgrind", f"{one:.2f}", f"{ratio:.0f}"])
