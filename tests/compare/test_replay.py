@@ -95,6 +95,25 @@ def test_gross_error_is_not_folded_into_an_earlier_small_one(simulator, saved):
     assert found == [(6, "differs"), (2, "imprecise")]
 
 
+def test_faults_are_printed_before_what_is_imprecise(simulator, saved):
+    edit_source(saved, "*= by", "*= by * (by == 3 ? 2 : 1.0001f)")
+    lines = clshim(simulator, "replay", saved, check=False).lines
+    assert [line for line in lines if line.startswith("Launch ")] == [
+        "Launch 6, kernel scale, differs.",
+        "Launch 2, kernel scale, is imprecise.",
+    ]
+
+
+def test_launch_with_too_many_differences_lists_its_worst(simulator):
+    parameters = ", ".join(f"global float *y{i}" for i in range(20))
+    body = "".join(f"y{i}[I] *= 2 + {i + 1} * BUG;" for i in range(20))
+    program = f"p = build('#define BUG 0\\nkernel void many({parameters}) {{ {body} }}')\n"
+    program += "launch(p.many, *(numbers('f4') for _ in range(20)))"
+    edit_source(capture(simulator, program), "BUG 0", "BUG 1")
+    (launch,) = replay(simulator)["launches"]
+    assert sorted(each["argument"] for each in launch["differences"]) == list(range(4, 20))
+
+
 MANY = """
 kernels = [f"kernel void k{i}(global float *y) {{ y[I] *= 2 + {i + 1} * BUG; }}" for i in range(13)]
 p = build("#define BUG 0\\nkernel void gone(global int *a) { *a = 7; }" + "".join(kernels))
