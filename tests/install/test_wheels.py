@@ -78,9 +78,9 @@ JOB = """
 import sys, numpy, pyopencl as cl
 context = cl.create_some_context(False)
 queue = cl.CommandQueue(context)
-source = "kernel void count(global int *out) { out[get_global_id(0)] = get_global_id(0); }"
+source = "kernel void iota(global int *out) { out[get_global_id(0)] = get_global_id(0); }"
 out, values = cl.Buffer(context, cl.mem_flags.READ_WRITE, 4 * 63), numpy.empty(63, numpy.int32)
-cl.Program(context, source).build().count(queue, (int(sys.argv[1]),), None, out)
+cl.Program(context, source).build().iota(queue, (int(sys.argv[1]),), None, out)
 cl.enqueue_copy(queue, values, out)
 assert list(values) == list(range(63))
 """
@@ -95,8 +95,8 @@ if ! pip install $1 >said 2>&1; then
     eval "$(sed -n '/mkdir -p/,/export /p' said)" >&2
     pip install $1 >&2
 fi
-clshim run --trace -- python /stage/job.py 63 2>&1 | grep -c '.pocl. clEnqueueNDRangeKernel'
-clshim run --profile -- python /stage/job.py 63 2>&1 | grep -cw 'count$\\|^ *count'
+clshim run --trace -- python /stage/job.py 63 2>&1 | grep -c 'pocl. clEnqueueND.* = CL_SUCCESS'
+clshim run --profile -- python /stage/job.py 63 2>&1 | grep -cw iota
 python -c "
 import clshim
 for size in '63', '64':

@@ -20,7 +20,7 @@ mknod -m 666 root/dev/urandom c 1 9
 mkdir -p root/etc/OpenCL
 mount -t tmpfs -o mode=755 none root/etc/OpenCL
 mkdir root/etc/OpenCL/vendors
-[ "$2" = / ] || cp -a "$2"/etc/OpenCL/vendors root/etc/OpenCL
+[ "$2" = / ] || [ ! -d "$2"/etc/OpenCL/vendors ] || cp -a "$2"/etc/OpenCL/vendors root/etc/OpenCL
 cp -r ../stage root/stage
 chmod -R a+rX root/stage
 exec chroot root env -i PATH=/stage/tools:/usr/sbin:/usr/bin HOME=/tmp bash -ec "$1"
