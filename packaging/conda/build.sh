@@ -20,6 +20,10 @@ meson setup build-conda "${options[@]}" --prefix="$home" --libdir=lib --sysconfd
     -Dtools=enabled -Dopencl_headers="$PREFIX/include" -Dxxhash_headers="$PREFIX/include" \
     --wrap-mode=nodownload
 meson install -C build-conda
+
+# conda's compiler adds an RPATH of its own, to a folder that is gone once the package is built.
+find "$home/bin" "$home/lib" -type f -executable -exec patchelf --remove-rpath {} +
+
 mkdir -p "$PREFIX/bin" "$SP_DIR"
 ln -s ../libexec/clshim/bin/clshim "$PREFIX/bin/clshim"
 

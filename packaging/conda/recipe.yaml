@@ -29,6 +29,7 @@ requirements:
     - ${{ stdlib('c') }}
     - meson
     - ninja
+    - patchelf
     - python
   host:
     - opencl-headers

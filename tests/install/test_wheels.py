@@ -1,6 +1,7 @@
 """The wheels, the sdist and the conda package that scripts/package makes, as users install them."""
 
 import json
+import os
 import shlex
 import shutil
 import sys
@@ -154,7 +155,9 @@ def test_conda_package_serves_condas_programs_and_touches_no_file_of_ocl_icd(lin
     prefix, mamba = linux.root / "env", tool("micromamba")
     wanted = ["python=3.12", "pyopencl", "mako", "pocl", "clinfo"]
     output_of(mamba, "create", "-y", "-p", prefix, "-c", "conda-forge", *wanted)
-    output_of(mamba, "install", "-y", "-p", prefix, made("*.conda"))
+    # The usual cache may hold an earlier build of the same name.
+    own_cache = {**os.environ, "CONDA_PKGS_DIRS": str(linux.root / "packages")}
+    output_of(mamba, "install", "-y", "-p", prefix, made("*.conda"), env=own_cache)
     ours, theirs = (
         set(json.loads(next(prefix.glob(f"conda-meta/{name}-[0-9]*.json")).read_text())["files"])
         for name in ("clshim", "ocl-icd")
