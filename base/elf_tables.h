@@ -15,13 +15,6 @@ enum {
     ELF_SONAME = 14,
     ELF_RPATH = 15,
     ELF_RUNPATH = 29,
-
-    ELF_GLOBAL = 1,
-    ELF_WEAK = 2,
-
-    ELF_OBJECT = 1,
-    ELF_FUNCTION = 2,
-    ELF_THREAD_LOCAL = 6,
 };
 
 enum elf_table {
@@ -73,52 +66,10 @@ const char *elf_name(const struct elf *elf, unsigned tag);
 /* The next one, or NULL past the last. `*cursor` starts as 0. */
 const char *elf_next_name(const struct elf *elf, unsigned tag, size_t *cursor);
 
-struct elf_symbol {
-    const char *name;
-    size_t index;
-    unsigned binding, type;
-    bool is_defined;
-};
+/* For the readers of single tables. A number that is too large for this process reads as SIZE_MAX,
+ * which lies outside any file too. */
+size_t elf_number(const struct elf *elf, size_t at, size_t width);
+size_t elf_word(const struct elf *elf, size_t at);
 
-/* The dynamic symbols are numbered from 1 to one below this. */
-size_t elf_symbol_count(const struct elf *elf);
-struct elf_symbol elf_symbol_at(const struct elf *elf, size_t index);
-
-/* Whether it is a function that this file alone is meant to define: not a weak one, nor _init or
- * _fini, which every file may have. */
-bool elf_is_exported_function(const struct elf_symbol *symbol);
-
-/* The name of one such function, or NULL. It reads little of a large library. */
-const char *elf_some_function(const struct elf *elf);
-
-/* The version that a symbol is defined or needed in, or NULL. */
-const char *elf_symbol_version(const struct elf *elf, size_t index);
-
-/* Whether a reference to `name` could bind here. `version` is the reference's, or NULL. */
-bool elf_defines(const struct elf *elf, const char *name, const char *version);
-
-/* A name's hash in a table of the older kind, or as a version. */
-uint32_t elf_hash(const char *name);
-
-/* The size in bytes of the GNU hash table or, without one, of the older kind. */
-size_t elf_hash_size(const struct elf *elf);
-
-/* A version, and the place that a walk over them has reached. It starts zeroed. */
-struct elf_version {
-    const char *name;
-    const char *library; /* that it is needed from */
-    unsigned number;     /* by which symbols name it */
-    bool is_weak;
-    size_t group, entry, steps;
-};
-
-/* False past the last. The first that a library defines is its own name. */
-bool elf_next_defined_version(const struct elf *elf, struct elf_version *version);
-bool elf_next_needed_version(const struct elf *elf, struct elf_version *version);
-
-bool elf_defines_version(const struct elf *elf, const char *name);
-
-/* A version that `user` needs from the library that it knows as `name`, and for lack of which the
- * dynamic linker would refuse `library`; or NULL. */
-const char *elf_lacking_version(const struct elf *library, const char *name,
-                                const struct elf *user);
+/* The string whose place in the table of strings is written at `at`. */
+const char *elf_string(const struct elf *elf, size_t at, size_t width);

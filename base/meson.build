@@ -8,7 +8,8 @@ if not on_windows
   leaf_args += cc.get_supported_arguments('-fno-asynchronous-unwind-tables', '-fno-unwind-tables')
 endif
 
-small_base_objects = static_library('small_base', 'cause.c', 'elf_tables.c', 'encodings.c',
+small_base_objects = static_library('small_base',
+  'cause.c', 'elf_symbols.c', 'elf_tables.c', 'elf_versions.c', 'encodings.c',
   c_args: leaf_args,
   gnu_symbol_visibility: 'hidden',
 ).extract_all_objects(recursive: false)

@@ -2,6 +2,7 @@
 
 #include "array.h"
 #include "compilers.h"
+#include "elf_symbols.h"
 #include "linux/image.h"
 #include "os_path.h"
 #include "other_drivers.h"

@@ -1,5 +1,7 @@
 #include "closure.h"
 
+#include "elf_symbols.h"
+#include "elf_versions.h"
 #include "heap.h"
 #include "linux/elf_file.h"
 #include "linux/library.h"

@@ -6,6 +6,7 @@
  * the driver's folder, the system, or last the program's search path. */
 #pragma once
 
+#include "elf_symbols.h"
 #include "linux/search.h"
 #include "member.h"
 #include "selection.h"

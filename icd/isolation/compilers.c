@@ -1,5 +1,6 @@
 #include "compilers.h"
 
+#include "elf_symbols.h"
 #include "os_path.h"
 #include "text.h"
 

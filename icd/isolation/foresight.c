@@ -1,6 +1,7 @@
 #include "foresight.h"
 
 #include "compilers.h"
+#include "elf_symbols.h"
 #include "linux/image.h"
 #include "linux/library.h"
 #include "origin.h"

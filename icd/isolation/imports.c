@@ -1,6 +1,8 @@
 #include "imports.h"
 
 #include "compilers.h"
+#include "elf_symbols.h"
+#include "elf_versions.h"
 #include "link_maps.h"
 #include "linux/image.h"
 #include "linux/library.h"

@@ -1,6 +1,8 @@
 #include "sharing.h"
 
 #include "compilers.h"
+#include "elf_symbols.h"
+#include "elf_versions.h"
 #include "globals.h"
 #include "imports.h"
 #include "linux/library.h"

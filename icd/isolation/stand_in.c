@@ -1,5 +1,7 @@
 #include "stand_in.h"
 
+#include "elf_symbols.h"
+#include "elf_versions.h"
 #include "link_maps.h"
 #include "linux/image.h"
 #include "linux/library.h"

@@ -1,5 +1,6 @@
 #include "elf_file.h"
 
+#include "elf_symbols.h"
 #include "heap.h"
 #include "self.h"
 

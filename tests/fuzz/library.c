@@ -1,4 +1,6 @@
 /* The look that the loader takes at a driver's ELF file before opening it. */
+#include "elf_symbols.h"
+#include "elf_versions.h"
 #include "fuzz.h"
 #include "linux/elf_file.h"
 #include "os_library.h"

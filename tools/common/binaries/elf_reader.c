@@ -1,6 +1,7 @@
 #include "elf_reader.h"
 
-#include "elf_tables.h"
+#include "elf_symbols.h"
+#include "elf_versions.h"
 
 #include <string.h>
 
