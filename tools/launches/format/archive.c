@@ -3,6 +3,7 @@
 #include "common/files.h"
 #include "common/json_reader.h"
 #include "common/pool.h"
+#include "common/string_list.h"
 #include "common/system.h"
 #include "encodings.h"
 #include "heap.h"
@@ -12,20 +13,6 @@
 enum {
     LARGEST_TEXT = 64 * 1024 * 1024
 };
-
-static const char *fault(const char *pattern, ...) COMPILER_PRINTF(1, 2);
-
-static const char *fault(const char *pattern, ...)
-{
-    static char words[1024];
-    struct text text = TEXT_IN(words);
-    va_list args;
-
-    va_start(args, pattern);
-    text_add_vformat(&text, pattern, args);
-    va_end(args);
-    return text_string(&text);
-}
 
 static bool goes_through_link(const char *path)
 {
@@ -107,7 +94,8 @@ static const char *read_manifest(struct json_value root, uint64_t *count)
     if (!version)
         return STORE_MANIFEST " is damaged: format is missing, or is no whole number";
     if (version > STORE_FORMAT)
-        return fault("it has format %llu, which needs a newer clshim", (unsigned long long)version);
+        return format("it has format %llu, which needs a newer clshim",
+                      (unsigned long long)version);
     if (launches.document && !json_number(launches, count))
         return STORE_MANIFEST " is damaged: launches is no whole number";
     return NULL;
@@ -169,7 +157,7 @@ const char *archive_open(struct archive *archive, const char *folder)
 
     *archive = (struct archive){.folder = folder};
     if (!text)
-        return fault("cannot read " STORE_MANIFEST ": %s", cause.text);
+        return format("cannot read " STORE_MANIFEST ": %s", cause.text);
 
     const char *words = archive_parse_manifest(text, strlen(text), &stated);
     free(text);
@@ -178,7 +166,7 @@ const char *archive_open(struct archive *archive, const char *folder)
     list_launches(archive, stated);
     count_missing(archive, stated);
     if (archive->missing && !archive->count)
-        return fault("%s is missing", store_name_of_launch(archive->first_missing).text);
+        return format("%s is missing", store_name_of_launch(archive->first_missing).text);
     return NULL;
 }
 
@@ -190,12 +178,12 @@ const char *archive_read(const struct archive *archive, uint64_t place, struct l
 
     *launch = (struct launch){0};
     if (!text)
-        return fault("cannot read %s: %s", name.text, cause.text);
+        return format("cannot read %s: %s", name.text, cause.text);
 
     const char *words = launch_parse(launch, text, strlen(text));
     free(text);
     if (words)
-        return fault("%s is damaged: %s", name.text, words);
+        return format("%s is damaged: %s", name.text, words);
     return NULL;
 }
 
@@ -216,11 +204,11 @@ const char *archive_map(const struct archive *archive, const char *name, struct 
     free(path);
     *contents = (struct contents){0};
     if (!data)
-        return fault("cannot read %s: %s", name, cause.text);
+        return format("cannot read %s: %s", name, cause.text);
     if (size < STORE_DATA_HEAD ||
         !has_name(STORE_DATA, data + STORE_DATA_HEAD, size - STORE_DATA_HEAD, name)) {
         system_unmap(data, size);
-        return fault("%s is damaged: its contents are not those that were captured", name);
+        return format("%s is damaged: its contents are not those that were captured", name);
     }
     *contents = (struct contents){data + STORE_DATA_HEAD, size - STORE_DATA_HEAD};
     return NULL;
@@ -242,8 +230,8 @@ const char *archive_map_memory(const struct archive *archive, const struct memor
         return words;
     archive_unmap(contents);
     *contents = (struct contents){0};
-    return fault("%s holds %zu bytes, and a launch gives another size for its memory: %zu", name,
-                 size, memory->size);
+    return format("%s holds %zu bytes, and a launch gives another size for its memory: %zu", name,
+                  size, memory->size);
 }
 
 /* For the caller to free; NULL if memory is short. */
@@ -290,7 +278,7 @@ const char *archive_read_source(const struct archive *archive, const char *name,
 
     *source = (struct source){.text = bytes};
     if (!bytes)
-        return fault("cannot read %s: %s", name, cause.text);
+        return format("cannot read %s: %s", name, cause.text);
     if (has_name(STORE_SOURCE, bytes, size, name))
         return NULL;
     *source = (struct source){.text = decode(bytes, size), .is_edited = true};
@@ -307,7 +295,7 @@ static const char *put_file(const char *folder, enum store_kind kind, const char
     struct cause cause;
 
     if (store_put(folder, kind, name, bytes, &cause) == OS_NOT_MADE)
-        return fault("%s", cause.text);
+        return format("%s", cause.text);
     return NULL;
 }
 
@@ -331,7 +319,7 @@ static const char *copy_text(const struct archive *archive, const char *name, co
     char *bytes = read_bytes(archive->folder, name, &size, &cause);
 
     if (!bytes)
-        return fault("cannot read %s: %s", name, cause.text);
+        return format("cannot read %s: %s", name, cause.text);
 
     const char *words = put_file(folder, STORE_SOURCE, new_name, (struct os_bytes){bytes, size});
     free(bytes);
@@ -372,7 +360,7 @@ const char *archive_keep(const struct archive *archive, uint64_t place, const ch
     const char *words = archive_read(archive, place, &launch);
 
     if (!words && !(store_prepare(folder, &cause) && store_finish(folder, NULL, 1, &cause)))
-        words = fault("%s", cause.text);
+        words = format("%s", cause.text);
     if (!words)
         words = copy_files(archive, &launch, folder);
     if (!words)

@@ -1,5 +1,4 @@
-/* Reads a capture's folder. Each function that returns a text returns NULL, or what is wrong, which
- * lasts until the next call.
+/* Reads a capture's folder. Each function that returns a text returns NULL, or what is wrong.
  *
  * A launch is known by its place, from 1 to `count`. That differs from the number in its file's
  * name once launches have been deleted or left out. */
