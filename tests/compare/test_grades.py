@@ -302,6 +302,12 @@ def test_floats_are_inferred_only_with_a_cast_or_an_unknown_type(grade):
     assert grade(one, stepped(one, 3), "bytes").values[0] == f"0x{one.view('u1')[0]:02x}"
 
 
+@pytest.mark.parametrize("name", ["unorm8", "uchar3", "uint@0/8"])
+def test_channels_and_members_are_not_taken_for_floats(grade, name):
+    one = normal()
+    assert grade(one, stepped(one, 3), name, "fc").verdict == WRONG
+
+
 @pytest.mark.parametrize("seed", range(6))
 def test_pixels_are_not_taken_for_floats(grade, seed):
     """Only the byte that would be the lowest of a float is wrong."""

@@ -89,6 +89,12 @@ def test_imprecise_launch_is_shown_and_is_no_failure(simulator, saved):
     assert replay(simulator, "--ulps", 2000)["counts"] == {"agrees": 6}
 
 
+def test_what_an_imprecise_kernel_prints_is_left_out(simulator, saved):
+    edit_source(saved, "*= by;", '*= by * 1.0001f; printf("scaled\\n");')
+    (launch,) = replay(simulator)["launches"]
+    assert (launch["verdict"], launch["driver_said"]) == ("imprecise", [])
+
+
 def test_gross_error_is_not_folded_into_an_earlier_small_one(simulator, saved):
     edit_source(saved, "*= by", "*= by * (by == 3 ? 2 : 1.0001f)")
     found = [(each["launch"], each["verdict"]) for each in replay(simulator)["launches"]]
