@@ -1,5 +1,6 @@
 #include "search_order.h"
 
+#include "array.h"
 #include "heap.h"
 #include "os_file.h"
 #include "os_path.h"
@@ -276,6 +277,18 @@ static bool search_as_glibc(const struct search *search, unsigned steps)
     return steps & SEARCH_CACHED && visit_cache(search);
 }
 
+bool search_musl_provides(const char *name)
+{
+    static const char *const parts[] = {"libc.",       "libm.",    "libdl.",  "librt.",
+                                        "libpthread.", "libutil.", "libxnet."};
+
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        if (text_starts_with(name, parts[i]))
+            return true;
+    }
+    return false;
+}
+
 static bool search_as_musl(const struct search *search, unsigned steps)
 {
     if (steps & SEARCH_VARIABLE && visit_variable(search, 0))
@@ -299,6 +312,8 @@ bool search_run(const struct search *search, unsigned steps)
 
     if (strchr(search->name, '/'))
         return steps & SEARCH_OWN_PATH && visit_full_path(search);
+    if (search->rules->is_musl && search_musl_provides(search->name))
+        return false;
     if (search->rules->is_musl)
         is_over = search_as_musl(search, steps);
     else

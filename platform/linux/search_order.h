@@ -73,6 +73,9 @@ struct search {
 /* Takes those of the steps that are among the flags. Returns whether a visit ended the search. */
 bool search_run(const struct search *search, unsigned steps);
 
+/* musl's dynamic linker is its whole C library, and so never searches for a part of that. */
+bool search_musl_provides(const char *name);
+
 /* `text` with $ORIGIN, $LIB and $PLATFORM replaced, for the caller to free. `origin` is the path of
  * the file that holds it, or NULL. NULL if it names something unknown, or memory is short. */
 char *search_expand(const struct search_rules *rules, const char *text, const char *origin);

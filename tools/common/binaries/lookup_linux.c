@@ -168,11 +168,9 @@ struct places lookup_library(const char *name, const struct chain *user)
     return lookup.places;
 }
 
-/* musl's dynamic linker is its whole C library. */
 bool lookup_is_provided(const char *name, const struct binary *user)
 {
     if (user->is_pe)
         return list_matches("api-ms-*, kernel32.dll, msvcrt.dll", name);
-    return musl_of(user) &&
-           list_matches("libc.*, libm.*, libdl.*, librt.*, libpthread.*, libutil.*", name);
+    return musl_of(user) && search_musl_provides(name);
 }
