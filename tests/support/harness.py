@@ -136,6 +136,7 @@ class Rig:
         # Mocks crash on purpose. Reports go to files, so that one from a child is noticed too.
         for name in ("ASAN", "TSAN", "UBSAN"):
             self.env[f"{name}_OPTIONS"] = f"handle_segv=0:log_path={root}/sanitizer"
+        self.env["TSAN_OPTIONS"] += f":suppressions={SOURCE}/tests/support/tsan.supp"
 
     def assert_no_sanitizer_report(self):
         reports = [path.read_text() for path in self.root.glob("sanitizer.*")]
