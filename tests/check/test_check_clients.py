@@ -40,8 +40,8 @@ def script(name):
     return SOURCE / f"tests/programs/clients/{name}.py"
 
 
-def assert_clean(rig, command, least):
-    facts = check(rig, "--", *command, PATH=os.environ["PATH"], timeout=1200)
+def assert_clean(rig, command, least, *options):
+    facts = check(rig, *options, "--", *command, PATH=os.environ["PATH"], timeout=1200)
     assert (facts["findings"], facts["not_checked"], facts["error"]) == ([], [], None)
     assert facts["counts"]["checked"] >= least
 
@@ -62,7 +62,10 @@ def test_python_clients_get_no_finding(linux, name, driver):
     python = BUILDS / "clients-venv/bin/python"
     need(python.exists(), "run scripts/test --full")
     real.use_drivers(linux, driver)
-    assert_clean(linux, [python, script(name)], PYTHON_CLIENTS[name])
+    # Under any loader, rusticl 22.3 refuses OpenCV's mask for all types of device, and has no
+    # default device for tinygrad.
+    linux.env["OPENCV_OPENCL_DEVICE"] = ":CPU:0"
+    assert_clean(linux, [python, script(name)], PYTHON_CLIENTS[name], "--devices", "cpu")
 
 
 @pytest.mark.full
