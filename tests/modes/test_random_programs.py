@@ -8,6 +8,7 @@ from playing import MODES, play, use_lazy_driver
 from random_scripts import EVERYTHING, generate
 
 import real
+from captures import launches
 from harness import need
 
 # PoCL 3.1 leaves a command waiting for good if an event of its list has already failed. rusticl
@@ -20,8 +21,15 @@ FEATURES = {
 }
 
 
-def outcome(result):
-    return result.status, [line for line in result.lines if "=" in line]
+def answers(result):
+    return [line for line in result.lines if "=" in line]
+
+
+def expected_status(rig, mode):
+    """A capture that stores nothing fails, as when every launch follows a cancelled command."""
+    if mode == "capture" and all("not_captured" in each for each in launches(rig.root / "saved")):
+        return 1
+    return 0
 
 
 def assert_alike(rig, seeds, features=EVERYTHING, seconds=60):
@@ -32,12 +40,18 @@ def assert_alike(rig, seeds, features=EVERYTHING, seconds=60):
     assert plain.values["alive"] in ("0", "-1")
     for mode in MODES:
         result = play(rig, script, mode, seconds=seconds, check=False)
-        assert outcome(result) == outcome(plain), f"seeds {seeds}, {mode}"
+        assert answers(result) == answers(plain), f"seeds {seeds}, {mode}"
+        assert result.status == expected_status(rig, mode), f"seeds {seeds}, {mode}"
+        assert "; the program " not in result.err, f"seeds {seeds}, {mode}"
 
 
 def test_programs_on_the_lazy_driver(linux):
     for seed in range(40):
         assert_alike(use_lazy_driver(linux), [seed])
+
+
+def test_program_whose_launches_all_follow_a_cancelled_command_runs_as_it_does_plainly(linux):
+    assert_alike(use_lazy_driver(linux), [753])
 
 
 @pytest.mark.not_on("linux", "portable", "i386", "aarch64", "musl")
