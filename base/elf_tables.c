@@ -122,13 +122,31 @@ static size_t distance(size_t one, size_t other)
     return one - other;
 }
 
-/* glibc adds the base to some entries, on most processors, and musl to none. Every table lies near
- * the dynamic section. */
-static size_t position_in_memory(size_t dynamic, size_t address, uintptr_t base)
+static bool may_be_relocated(size_t tag)
 {
-    if (distance(address, dynamic) < distance(base + address, dynamic))
-        return address;
-    return base + address;
+    return tag == table_tags[ELF_STRINGS] || tag == table_tags[ELF_SYMBOLS] ||
+           tag == table_tags[ELF_HASH] || tag == table_tags[ELF_GNU_HASH] ||
+           tag == table_tags[ELF_SYMBOL_VERSIONS];
+}
+
+/* What is still to be added to those entries. glibc adds the base to all of them, on most
+ * processors, and musl to none. The lowest tells which: it usually lies between the image's start
+ * and its dynamic section, and otherwise near that section. Nearness alone misleads where a large
+ * library is loaded at a low address, as under Valgrind. */
+static size_t missing_base(const size_t *dynamic, uintptr_t base)
+{
+    const size_t section = (uintptr_t)dynamic;
+    size_t lowest = SIZE_MAX;
+
+    for (const size_t *entry = dynamic; entry && entry[0]; entry += 2) {
+        if (may_be_relocated(entry[0]) && entry[1] < lowest)
+            lowest = entry[1];
+    }
+    if (base <= lowest && lowest <= section)
+        return 0;
+    if (distance(lowest, section) < distance(base + lowest, section))
+        return 0;
+    return base;
 }
 
 /* The tag of a dynamic entry, which is 0 past the last. `*value_at` gets its value's position. */
@@ -142,7 +160,9 @@ static size_t tag_at(const struct elf *elf, size_t index, size_t *value_at)
     return elf_word(elf, at);
 }
 
-static void find_tables(struct elf *elf, uintptr_t base)
+/* For a loaded image, `missing` is added to an entry that may have been relocated, and `base` to
+ * any other. */
+static void find_tables(struct elf *elf, uintptr_t base, size_t missing)
 {
     size_t tag, value_at;
 
@@ -152,9 +172,10 @@ static void find_tables(struct elf *elf, uintptr_t base)
                 continue;
             if (elf->start)
                 elf->tables[table] = position_in_file(elf, elf_word(elf, value_at));
+            else if (may_be_relocated(tag))
+                elf->tables[table] = missing + elf_word(elf, value_at);
             else
-                elf->tables[table] =
-                    position_in_memory(elf->dynamic, elf_word(elf, value_at), base);
+                elf->tables[table] = base + elf_word(elf, value_at);
         }
     }
     if (!elf->tables[ELF_STRINGS]) {
@@ -215,7 +236,7 @@ const char *elf_open(struct elf *elf, const void *data, size_t size)
     if (!damage)
         damage = read_segments(elf, size, &dynamic_size);
     if (!damage)
-        find_tables(elf, 0);
+        find_tables(elf, 0, 0);
     return damage;
 }
 
@@ -237,7 +258,7 @@ bool elf_end_excerpt(struct elf *elf, size_t dynamic_size)
     elf->is_excerpt = true;
     elf->dynamic = elf->size;
     elf->size += dynamic_size;
-    find_tables(elf, 0);
+    find_tables(elf, 0, 0);
     for (size_t table = 0; table < ELF_TABLES; table++) {
         if (elf->tables[table] >= first.offset + first.size)
             return false;
@@ -251,7 +272,7 @@ void elf_open_loaded(struct elf *elf, const void *dynamic, uintptr_t base)
                         .word = sizeof(void *),
                         .is_big_endian = this_processor_is_big_endian(),
                         .dynamic = (uintptr_t)dynamic};
-    find_tables(elf, base);
+    find_tables(elf, base, missing_base(dynamic, base));
 }
 
 const char *elf_loaded_soname(const void *dynamic, uintptr_t base)
@@ -266,7 +287,7 @@ const char *elf_loaded_soname(const void *dynamic, uintptr_t base)
     }
     if (!strings || !soname)
         return "";
-    return (const char *)position_in_memory((uintptr_t)dynamic, strings, base) + soname;
+    return (const char *)(missing_base(dynamic, base) + strings + soname);
 }
 
 const char *elf_interpreter(const struct elf *elf)

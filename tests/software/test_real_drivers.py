@@ -31,6 +31,15 @@ def test_one_process_runs_a_kernel_on_every_driver_and_the_trace_names_each(linu
     assert begun == [call[:2] for call in result.calls]
 
 
+@pytest.mark.parametrize("isolate", ["auto", "rusticl"])
+def test_drivers_load_under_valgrind_which_puts_large_libraries_at_low_addresses(linux, isolate):
+    real.use_drivers(linux, "pocl", "rusticl")
+    command = [tool("valgrind"), "-q", "--tool=none", *linux.program(), "loader", "list"]
+    result = linux.execute(command, CLSHIM_ISOLATE=isolate, OCL_ICD_PLATFORM_SORT="none")
+    assert result.values["loader"] == "clshim"
+    assert result.platforms == ["Portable Computing Language", "rusticl"]
+
+
 @pytest.mark.parametrize("program", ["client", "client_no_pie"])
 def test_queue_with_properties_works_on_oclgrind(linux, program):
     real.use_drivers(linux, "oclgrind")
