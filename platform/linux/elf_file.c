@@ -43,6 +43,20 @@ static bool read_excerpt(struct elf *elf, int file, size_t file_size)
     return false;
 }
 
+/* Valgrind takes a file that is mapped as readable for a library that is being loaded, and aborts
+ * if the real load later overlaps it. It takes no notice of a change of protection. */
+static void *map_for_reading(int file, size_t size)
+{
+    void *data = mmap(NULL, size, PROT_NONE, MAP_PRIVATE, file, 0);
+
+    if (data == MAP_FAILED)
+        return NULL;
+    if (mprotect(data, size, PROT_READ) == 0)
+        return data;
+    munmap(data, size);
+    return NULL;
+}
+
 /* NULL if the file is sound, or cannot be read and `elf` is left zeroed. */
 static const char *read_file(struct elf *elf, int file)
 {
@@ -59,8 +73,8 @@ static const char *read_file(struct elf *elf, int file)
     if (size != (uint64_t)status.st_size || read_excerpt(elf, file, size))
         return NULL;
 
-    void *data = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
-    if (data == MAP_FAILED)
+    void *data = map_for_reading(file, size);
+    if (!data)
         return NULL;
     return elf_open(elf, data, size);
 }

@@ -31,13 +31,14 @@ def test_one_process_runs_a_kernel_on_every_driver_and_the_trace_names_each(linu
     assert begun == [call[:2] for call in result.calls]
 
 
-@pytest.mark.parametrize("isolate", ["auto", "rusticl"])
-def test_drivers_load_under_valgrind_which_puts_large_libraries_at_low_addresses(linux, isolate):
-    real.use_drivers(linux, "pocl", "rusticl")
+@pytest.mark.parametrize(("tags", "isolate"), [(["pocl", "rusticl"], "auto"), (["clover"], "*")])
+def test_drivers_load_under_valgrind(linux, tags, isolate):
+    """It puts large libraries at low addresses, and remembers each file that was ever mapped."""
+    real.use_drivers(linux, *tags)
     command = [tool("valgrind"), "-q", "--tool=none", *linux.program(), "loader", "list"]
     result = linux.execute(command, CLSHIM_ISOLATE=isolate, OCL_ICD_PLATFORM_SORT="none")
     assert result.values["loader"] == "clshim"
-    assert result.platforms == ["Portable Computing Language", "rusticl"]
+    assert result.platforms == [real.DRIVERS[tag][1] for tag in tags]
 
 
 @pytest.mark.parametrize("program", ["client", "client_no_pie"])
