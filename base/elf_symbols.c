@@ -152,35 +152,41 @@ const char *elf_some_function(const struct elf *elf)
     return NULL;
 }
 
-static bool is_definition(const struct elf *elf, size_t index, const char *name,
-                          const char *version)
+static bool is_definition(const struct elf *elf, size_t index, const struct elf_reference *wanted)
 {
     struct elf_symbol symbol = elf_symbol_at(elf, index);
 
-    if (!symbol.is_defined || strcmp(symbol.name, name) != 0)
+    if (!symbol.is_defined || strcmp(symbol.name, wanted->name) != 0)
         return false;
-    if (!version)
+    if (!wanted->version)
         return true;
 
     const char *own = elf_symbol_version(elf, index);
-    return !own || strcmp(own, version) == 0;
+    return !own || strcmp(own, wanted->version) == 0;
 }
 
-static bool is_in_gnu_hash(const struct elf *elf, const char *name, const char *version)
+struct elf_reference elf_reference_to(const char *name, const char *version)
+{
+    uint32_t hash = 5381;
+
+    for (const char *at = name; *at; at++)
+        hash = hash * 33 + (unsigned char)*at;
+    return (struct elf_reference){name, version, hash};
+}
+
+static bool is_in_gnu_hash(const struct elf *elf, const struct elf_reference *wanted)
 {
     struct gnu_hash table = gnu_hash_of(elf);
-    uint32_t hash = 5381;
+    const uint32_t hash = wanted->gnu_hash;
 
     if (!table.bucket_count)
         return false;
-    for (const char *at = name; *at; at++)
-        hash = hash * 33 + (unsigned char)*at;
 
     size_t index = elf_number(elf, table.buckets + 4 * (hash % table.bucket_count), 4);
     for (size_t i = 0; index && i < MOST_STEPS; i++, index++) {
         size_t entry = chain_entry(elf, &table, index);
 
-        if ((entry | 1) == (hash | 1) && is_definition(elf, index, name, version))
+        if ((entry | 1) == (hash | 1) && is_definition(elf, index, wanted))
             return true;
         if (entry & 1)
             break;
@@ -201,27 +207,34 @@ uint32_t elf_hash(const char *name)
 
 /* The older table has a count of buckets and one of symbols, the buckets, and each symbol's next.
  */
-static bool is_in_hash(const struct elf *elf, const char *name, const char *version)
+static bool is_in_hash(const struct elf *elf, const struct elf_reference *wanted)
 {
     size_t at = elf->tables[ELF_HASH], bucket_count = elf_number(elf, at, 4);
 
     if (!bucket_count)
         return false;
 
-    size_t index = elf_number(elf, at + 8 + 4 * (elf_hash(name) % bucket_count), 4);
+    size_t index = elf_number(elf, at + 8 + 4 * (elf_hash(wanted->name) % bucket_count), 4);
     for (size_t i = 0; index && i < MOST_STEPS; i++) {
-        if (is_definition(elf, index, name, version))
+        if (is_definition(elf, index, wanted))
             return true;
         index = elf_number(elf, at + 8 + 4 * (bucket_count + index), 4);
     }
     return false;
 }
 
-bool elf_defines(const struct elf *elf, const char *name, const char *version)
+bool elf_supplies(const struct elf *elf, const struct elf_reference *wanted)
 {
     if (!elf->tables[ELF_SYMBOLS])
         return false;
     if (elf->tables[ELF_GNU_HASH])
-        return is_in_gnu_hash(elf, name, version);
-    return elf->tables[ELF_HASH] && is_in_hash(elf, name, version);
+        return is_in_gnu_hash(elf, wanted);
+    return elf->tables[ELF_HASH] && is_in_hash(elf, wanted);
+}
+
+bool elf_defines(const struct elf *elf, const char *name, const char *version)
+{
+    const struct elf_reference wanted = elf_reference_to(name, version);
+
+    return elf_supplies(elf, &wanted);
 }

@@ -34,6 +34,15 @@ const char *elf_some_function(const struct elf *elf);
 /* Whether a reference to `name` could bind here. `version` is the reference's, or NULL. */
 bool elf_defines(const struct elf *elf, const char *name, const char *version);
 
+/* The same in two steps, so that a name which is looked up in many files is hashed once. */
+struct elf_reference {
+    const char *name, *version;
+    uint32_t gnu_hash;
+};
+
+struct elf_reference elf_reference_to(const char *name, const char *version);
+bool elf_supplies(const struct elf *elf, const struct elf_reference *wanted);
+
 /* A name's hash in a table of the older kind, or as a version. */
 uint32_t elf_hash(const char *name);
 

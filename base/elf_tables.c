@@ -40,11 +40,17 @@ static bool holds(const struct elf *elf, size_t at, size_t size)
 size_t elf_number(const struct elf *elf, size_t at, size_t width)
 {
     const unsigned char *bytes = (const unsigned char *)(elf->start + at);
+    const bool is_native = elf->is_big_endian == this_processor_is_big_endian();
     uint64_t value = 0;
+    uint32_t half;
 
     if (!holds(elf, at, width))
         return 0;
-    if (width == sizeof value && elf->is_big_endian == this_processor_is_big_endian()) {
+    if (is_native && width == sizeof half) {
+        memcpy(&half, bytes, sizeof half);
+        return half;
+    }
+    if (is_native && width == sizeof value) {
         memcpy(&value, bytes, sizeof value);
     } else if (elf->is_big_endian) {
         for (size_t i = 0; i < width; i++)

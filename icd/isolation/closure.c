@@ -213,9 +213,10 @@ struct member *closure_member(const struct closure *closure, const char *name)
 struct member *closure_definer(const struct closure *closure, const char *symbol,
                                const char *version)
 {
+    const struct elf_reference wanted = elf_reference_to(symbol, version);
     struct member *member = closure->first;
 
-    while (member && !elf_defines(&member->elf, symbol, version))
+    while (member && !elf_supplies(&member->elf, &wanted))
         member = member->next;
     return member;
 }

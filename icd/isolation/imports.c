@@ -203,8 +203,10 @@ static void supply_import(const struct supply *supply, const struct elf_symbol *
 /* C++ emits some variables in every library that uses them, and counts on there being one. */
 static void supply_merged_variable(const struct supply *supply, const char *name)
 {
+    const struct elf_reference wanted = elf_reference_to(name, NULL);
+
     for (const struct member *member = supply->closure->first; member; member = member->next) {
-        if (member->in_host && elf_defines(&member->elf, name, NULL)) {
+        if (member->in_host && elf_supplies(&member->elf, &wanted)) {
             publish(supply->imports, supply->globals, name,
                     stand_in_address(member->in_host, name, NULL));
             return;

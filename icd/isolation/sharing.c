@@ -58,8 +58,10 @@ static bool needs_private_member(const struct closure *closure, const struct mem
 static bool is_defined_by(const struct closure *closure, bool is_private, const char *name,
                           const char *version)
 {
+    const struct elf_reference wanted = elf_reference_to(name, version);
+
     for (const struct member *member = closure->first; member; member = member->next) {
-        if (member->is_private == is_private && elf_defines(&member->elf, name, version))
+        if (member->is_private == is_private && elf_supplies(&member->elf, &wanted))
             return true;
     }
     return false;
