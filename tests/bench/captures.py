@@ -1,6 +1,7 @@
 """What the capture layer adds to a launch on PoCL."""
 
 import shutil
+import tempfile
 
 from common import medians, print_table, print_target
 
@@ -74,7 +75,12 @@ def run(bench):
             all(each["captured"] < each["intercept layer"] for each in found.values()),
         )
 
-    show_growth(lambda *words: time("captures", *words, **layer))
+    def time_in_memory(*words):
+        """On a disk, making a file takes longer the more files have just been deleted."""
+        with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
+            return time("captures", *words, **layer | {"CLSHIM_CAPTURE_OUTPUT": f"{folder}/saved"})
+
+    show_growth(time_in_memory)
 
     peak = bench.scratch / "peak"
     rows = []
