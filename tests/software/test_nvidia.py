@@ -183,7 +183,7 @@ def test_capture_of_one_driver_replays_on_the_other(gpu, drivers):
 
 @pytest.mark.parametrize("name", ["structures", "unoptimised_structures"])
 def test_members_after_a_vector_of_three_are_found(gpu, name):
-    words = ["--drivers", "pocl,nvidia", "--", *scene(name)]
+    words = ["--drivers", "pocl,nvidia", "--", *scene(name, sys.executable)]
     facts = facts_of(gpu, "compare", *words, LD_LIBRARY_PATH=gpu.env["LD_LIBRARY_PATH"])
     (difference,) = facts["launches"][0]["differences"]
     assert (difference["member_offset"], difference["type"]) == (40, "float")

@@ -7,8 +7,8 @@ from commands import clshim
 from harness import SOURCE
 
 
-def scene(name):
-    return [real.SYSTEM_PYTHON, SOURCE / "tests/programs/scenes.py", name]
+def scene(name, python=real.SYSTEM_PYTHON):
+    return [python, SOURCE / "tests/programs/scenes.py", name]
 
 
 def capture(rig, program, *words, drivers="pocl", **options):
