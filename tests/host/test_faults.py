@@ -1,6 +1,7 @@
 """Each of the library's allocations and file operations fails in turn."""
 
 import itertools
+import os
 import re
 import shutil
 
@@ -103,8 +104,9 @@ def test_during_start_up(linux, lasts, probe):
 def test_while_isolating(linux, lasts):
     linux.driver("a", journal=0)
     linux.driver("b", "lone", journal=0)
+    os.truncate(linux.driver("large", journal=0).path, 1 << 20)  # so that it is mapped, not read
     failed = fail_each(linux, ["list", "finish", "a"], lasts, CLSHIM_ISOLATE="a")
-    assert {"realloc", "dlmopen", "readlink", "write", "pread64"} <= failed
+    assert {"realloc", "dlmopen", "readlink", "write", "pread64", "mprotect"} <= failed
 
 
 @pytest.mark.parametrize("lasts", [False, True])

@@ -75,6 +75,7 @@ FAIL(__cxa_atexit, ENOMEM, -1)
 FAIL(__register_atfork, ENOMEM, ENOMEM)
 FAIL(mmap64, ENOMEM, -1)
 FAIL(madvise, ENOMEM, -1)
+FAIL(mprotect, ENOMEM, -1)
 
 FAIL(__getdelim, EIO, -1)
 FAIL(access, EIO, -1)
